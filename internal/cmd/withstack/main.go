@@ -1,0 +1,43 @@
+// Withstack runs a command while the local servers are up, and then stops those that it started.
+//
+//	withstack hive,mysql go test -tags integration ./...
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/hivebridge/hivebridge/internal/stack"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "withstack:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) < 2 {
+		return errors.New("usage: withstack SERVICE,... COMMAND [ARGUMENT...]")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	servers, err := stack.Open(os.Stderr)
+	if err != nil {
+		return err
+	}
+	release, err := servers.Borrow(ctx, strings.Split(args[0], ",")...)
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, args[1], args[2:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return errors.Join(cmd.Run(), release())
+}
