@@ -1,0 +1,135 @@
+package hivesql_test
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/sqlscan"
+)
+
+func TestRenderEncodesAValueForItsPlace(t *testing.T) {
+	for _, c := range [][3]string{
+		{`'{$v}'`, `x' or '1'='1`, `'x\' or \'1\'=\'1'`},
+		{`"{$ v }"`, `C:\"a"`, `"C:\\\"a\""`},
+		{`'{$v}'`, `${env:HOME}{$v}`, `'\044{env:HOME}{\044v}'`},
+		{`'${$v}'`, `{env:HOME}`, `'$' '{env:HOME}'`},
+		{`'\0{$v}'`, `12`, `'\0' '12'`},
+		{`DATE '{$v}' ${hivevar:x}`, `2013-01-01`, `DATE '2013-01-01' ${hivevar:x}`},
+		{"`{$v}`", "a`b c", "`a``b c`"},
+		{`log_{$v}`, `201301`, `log_201301`},
+		{`in ({$v})`, `1, -2.5,3e2`, `in (1, -2.5,3e2)`},
+		{`5-{$v}`, `-1`, `5- -1`},
+		{`SET a={$v}`, `2013-01-01 b`, `SET a=2013-01-01 b`},
+		{`dfs -ls /a/{$v}/*`, `2013-01-01`, `dfs -ls /a/2013-01-01/*`},
+		{"1 -- {$x}\n/* {$y} */", ``, "1 -- {$x}\n/* {$y} */"},
+	} {
+		if got, err := hivesql.Render(c[0], hivesql.Params{"v": c[1]}); got != c[2] || err != nil {
+			t.Errorf("%s with %s gave %s, %v", c[0], c[1], got, err)
+		}
+	}
+}
+
+func TestRenderRefusesAValueThatWouldNotStayText(t *testing.T) {
+	for _, c := range [][3]string{
+		{"\nwhere dt={$v}", `2013-01-01`, "line 2: the value of {$v}, \"2013-01-01\", is not a number or a name: put quotes"},
+		{`{$v}`, ``, "--raw"},
+		{`{$v}`, `1 or 1`, "hivesql.Raw"},
+		{`'\{$v}'`, `'`, "lone backslash"},
+		{`'{$v}'`, "\xff", "not UTF-8"},
+		{"`{$v}`", `${x}`, "Hive would expand"},
+		{"`${$v}`", `{x}`, "Hive would expand"},
+		{`set a='{$v}'`, `it's`, "cannot stand in a command"},
+		{`set a={$v}`, "a\nb", "cannot stand in a command"},
+		{`set a=-{$v}`, "-b", "cannot stand in a command"},
+		{`dfs -rm -r /a/{$v}`, `b /c`, "which paths"},
+		{`dfs -rm -r /a/{$v}`, ``, "which paths"},
+	} {
+		if got, err := hivesql.Render(c[0], hivesql.Params{"v": c[1]}); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%s with %s gave %s, %v", c[0], c[1], got, err)
+		}
+	}
+}
+
+func TestRenderMySQLAvoidsWhatDependsOnTheMode(t *testing.T) {
+	for _, c := range [][3]string{
+		{`'{$v}'`, `it's $`, `'it''s $'`},
+		{`"a'""{$v}"`, `b`, `'a''"b'`},
+		{`'\'' '\'{$v}'`, `a\b`, `'''' CONCAT('''a', LEFT('\\', 1), 'b')`},
+		{"5--{$v} # {$x}", `1`, "5--1 # {$x}"},
+	} {
+		if got, err := hivesql.RenderMySQL(c[0], hivesql.Params{"v": c[1]}); got != c[2] || err != nil {
+			t.Errorf("%s with %s gave %s, %v", c[0], c[1], got, err)
+		}
+	}
+}
+
+func TestMissingValuesAreReportedTogether(t *testing.T) {
+	_, err := hivesql.RenderScript("select {$a}, {$a};\nselect '{$b}\n{$a}', {$c} -- {$d}", hivesql.Params{"c": "1"})
+	missing, ok := errors.AsType[*hivesql.MissingError](err)
+	if want := []hivesql.Parameter{{"a", []int{1, 3}}, {"b", []int{2}}}; !ok || !cmp.Equal(want, missing.Parameters) {
+		t.Fatal(err)
+	}
+	if want := "no value for {$a} (line 1, 3), {$b} (line 2)"; err.Error() != want {
+		t.Error(err)
+	}
+}
+
+func TestParseArgs(t *testing.T) {
+	got, err := hivesql.ParseArgs([]string{"-date", " '2013-01-01' ", "-n", "-1", "-none", `""`, "-q", `'a"`})
+	if diff := cmp.Diff(hivesql.Params{"date": "2013-01-01", "n": "-1", "none": "", "q": `'a"`}, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+	for _, args := range [][]string{{"-a"}, {"-a", " "}, {"a", "b"}, {"--a", "b"}, {"-a", "1", "-a", "2"}} {
+		if got, err := hivesql.ParseArgs(args); err == nil {
+			t.Errorf("%q gave %v", args, got)
+		}
+	}
+}
+
+// checkValueStaysText holds that no value changes the shape of a statement, and that Hive's escapes give it back.
+func checkValueStaysText(t *testing.T, value string) {
+	kinds := func(text string, dialect sqlscan.Dialect) (found []sqlscan.Kind) {
+		tokens, _ := sqlscan.Scan(text, dialect)
+		for _, token := range tokens {
+			found = append(found, token.Kind)
+		}
+		return found
+	}
+	params := hivesql.Params{"v": value}
+	for _, template := range []string{`a '{$v}' b`, `a "x{$v}{$v}" b`, "a `{$v}` b", `a 5-{$v}-1 b`, `set a={$v}; b`} {
+		got, err := hivesql.Render(template, params)
+		if err == nil && (strings.Contains(got, "${") || !slices.Equal(kinds(template, sqlscan.Hive), kinds(got, sqlscan.Hive))) {
+			t.Fatalf("%s with %q gave %s", template, value, got)
+		}
+	}
+	if got, err := hivesql.RenderMySQL(`'{$v}'`, params); err == nil {
+		found := kinds(got, sqlscan.MySQL)
+		if len(found) == 0 || slices.ContainsFunc(found, func(k sqlscan.Kind) bool { return k > sqlscan.String }) {
+			t.Fatalf("for MySQL, %q gave %s", value, got)
+		}
+	}
+	if got, err := hivesql.Render(`"{$v}"`, params); err == nil {
+		asGo := strings.NewReplacer(`\\`, `\\`, `\;`, `;`).Replace(got)
+		if back, err := strconv.Unquote(asGo); back != value {
+			t.Fatalf("%q gave %s, which reads as %q, %v", value, got, back, err)
+		}
+	}
+}
+
+func TestRandomValuesStayText(t *testing.T) {
+	for _, value := range sample.Strings(1, 3000) {
+		checkValueStaysText(t, value)
+	}
+}
+
+func FuzzRender(f *testing.F) {
+	f.Add("x' or ${a} \\ `;--")
+	f.Fuzz(checkValueStaysText)
+}
