@@ -1,0 +1,11 @@
+// Package hs2 is a HiveServer2 client. It also talks to Spark's Thrift server.
+//
+// [Open] takes the jdbc:hive2:// URL that Beeline takes: binary or HTTP transport, TLS, user and password,
+// Kerberos, ZooKeeper discovery, session settings and variables. An option that cannot be honoured is an error.
+//
+// [Session.Query] returns [Rows], a transfer.Source in which every type and NULL is exact, and a result that is
+// cut short is always an error. [Session.ReadTable] needs no SQL. [Session.Run] runs a script.
+//
+// When a context ends, the call returns within a second and the statement is stopped on the server.
+// Nothing is ever sent twice, and a lost connection ends the session.
+package hs2

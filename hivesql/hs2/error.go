@@ -1,0 +1,51 @@
+package hs2
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/beltran/gohive/hiveserver"
+)
+
+// ErrClosed is wrapped by every call on a session that was closed or lost. Open a new one.
+var ErrClosed = errors.New("the Hive session is closed")
+
+// Error is a failure that the server reported.
+type Error struct {
+	Message  string
+	SQLState string // such as 42S02, for a table that does not exist
+	Code     int    // Hive's own
+	Trace    string // Java's, if the server sent one
+}
+
+// Error returns the message, without the trace.
+func (e *Error) Error() string { return e.Message }
+
+func newError(message, state string, code int32, trace []string) *Error {
+	if head, _, ok := strings.Cut(message, "\n\tat "); ok {
+		message, trace = head, append([]string{message}, trace...)
+	}
+	message = strings.TrimPrefix(strings.TrimSpace(message), "org.apache.hive.service.cli.HiveSQLException: ")
+	return &Error{cmp.Or(message, "Hive failed, and gave no reason"), state, int(code), strings.Join(trace, "\n")}
+}
+
+func statusError(status *hiveserver.TStatus) error {
+	switch {
+	case status == nil:
+		return errors.New("the reply from Hive has no status")
+	case status.StatusCode == hiveserver.TStatusCode_SUCCESS_STATUS, status.StatusCode == hiveserver.TStatusCode_SUCCESS_WITH_INFO_STATUS:
+		return nil
+	}
+	return newError(status.GetErrorMessage(), status.GetSqlState(), status.GetErrorCode(), status.InfoMessages)
+}
+
+type reply interface{ GetStatus() *hiveserver.TStatus }
+
+// checked turns a reply that reports a failure into an error.
+func checked[R reply](r R, err error) (R, error) {
+	if err == nil {
+		err = statusError(r.GetStatus())
+	}
+	return r, err
+}

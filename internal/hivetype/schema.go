@@ -1,0 +1,41 @@
+// Package hivetype relates Hive's types to the values of package transfer.
+package hivetype
+
+import (
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+// Schema returns the schema of a source that reads these columns.
+func Schema(columns []hivesql.Column) transfer.Schema {
+	schema := make(transfer.Schema, len(columns))
+	for i, c := range columns {
+		schema[i] = transfer.Column{Name: c.Name, Kind: kind(c.Type)}
+		if schema[i].Kind == transfer.KindDecimal {
+			schema[i].Precision, schema[i].Scale = c.Type.Size()
+		}
+	}
+	return schema
+}
+
+func kind(t hivesql.Type) transfer.Kind {
+	switch t.Base() {
+	case "void":
+		return transfer.KindNull
+	case "boolean":
+		return transfer.KindBool
+	case "tinyint", "smallint", "int", "bigint":
+		return transfer.KindInt
+	case "float", "double":
+		return transfer.KindFloat
+	case "decimal":
+		return transfer.KindDecimal
+	case "binary":
+		return transfer.KindBytes
+	case "date":
+		return transfer.KindDate
+	case "timestamp":
+		return transfer.KindTimestamp
+	}
+	return transfer.KindString
+}
