@@ -1,0 +1,60 @@
+// Package mysqltype reads a column type as MySQL and MariaDB print it.
+package mysqltype
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Type is a parsed column type.
+type Type struct {
+	Base        string // in lower case, such as "decimal"
+	Size, Scale int    // the numbers in brackets, or zero
+	Unsigned    bool
+	Members     []string // of an enum or set
+}
+
+var (
+	shape    = regexp.MustCompile(`^\s*(\w*)\s*(?:\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\))?`)
+	member   = regexp.MustCompile(`'(?:[^']|'')*'`)
+	unescape = strings.NewReplacer(`''`, `'`, `\\`, `\`, `\n`, "\n", `\r`, "\r", `\0`, "\x00")
+	synonyms = map[string]string{"integer": "int", "numeric": "decimal", "real": "double", "bool": "tinyint", "boolean": "tinyint"}
+)
+
+// Parse reads text such as "decimal(10,2) unsigned". A type that it does not know keeps its name.
+func Parse(text string) Type {
+	m := shape.FindStringSubmatch(text)
+	t := Type{Base: strings.ToLower(m[1])}
+	if same, ok := synonyms[t.Base]; ok {
+		t.Base = same
+	}
+	if t.Base == "enum" || t.Base == "set" {
+		for _, quoted := range member.FindAllString(text, -1) {
+			t.Members = append(t.Members, unescape.Replace(quoted[1:len(quoted)-1]))
+		}
+		return t
+	}
+	t.Size, _ = strconv.Atoi(m[2])
+	t.Scale, _ = strconv.Atoi(m[3])
+	t.Unsigned = strings.Contains(strings.ToLower(text), " unsigned")
+	if t.Base == "decimal" && t.Size == 0 {
+		t.Size = 10
+	}
+	return t
+}
+
+// IntegerBits returns the width of an integer type, or zero.
+func (t Type) IntegerBits() int { return integerBits[t.Base] }
+
+var integerBits = map[string]int{"tinyint": 8, "smallint": 16, "mediumint": 24, "int": 32, "bigint": 64}
+
+// IsText reports whether the type holds characters.
+func (t Type) IsText() bool {
+	return t.Base == "char" || t.Base == "varchar" || strings.HasSuffix(t.Base, "text")
+}
+
+// IsBinary reports whether the type holds bytes. Spatial values and vectors do.
+func (t Type) IsBinary() bool { return binary.MatchString(t.Base) }
+
+var binary = regexp.MustCompile(`binary$|blob$|^geom|point$|linestring$|polygon$|^vector$`)
