@@ -15,11 +15,14 @@ func (j javaServer) run(main ...string) func(context.Context, *Stack, process) (
 	}
 }
 
-func hiveProcess(name string, offset int, overrides map[string]string) process {
-	server := javaServer{pom: "hive", settings: "hive", overrides: overrides, flags: []string{"-Xmx2g", "-Xverify:none", quickStart}}
+func hiveServer(overrides map[string]string) javaServer {
+	return javaServer{pom: "hive", settings: "hive", overrides: overrides, flags: []string{"-Xmx2g", "-Xverify:none", quickStart}}
+}
+
+func (j javaServer) asHive(name string, offset int) process {
 	return process{
 		name: name, offset: offset, ready: listening,
-		command: server.run("groovy.ui.GroovyMain", "conf/loopback.groovy", "org.apache.hive.service.server.HiveServer2"),
+		command: j.run("groovy.ui.GroovyMain", "conf/loopback.groovy", "org.apache.hive.service.server.HiveServer2"),
 	}
 }
 

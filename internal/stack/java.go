@@ -36,6 +36,8 @@ type javaServer struct {
 	settings  string // names settings/NAME.properties, which becomes NAME-site.xml
 	overrides map[string]string
 	flags     []string // for the JVM
+	// setup, if set, adds to the folder. It gets the command line up to the main class.
+	setup func(ctx context.Context, s *Stack, p process, java []string) error
 }
 
 // command writes the configuration into p's folder, and returns the command line up to the main class.
@@ -66,17 +68,21 @@ func (j javaServer) command(ctx context.Context, s *Stack, p process) ([]string,
 			return nil, err
 		}
 	}
-	return slices.Concat([]string{
+	argv := slices.Concat([]string{
 		program, "-cp", conf + string(os.PathListSeparator) + jars, "-XX:+UseSerialGC", "-XX:-UsePerfData",
 		"-Dfile.encoding=UTF-8", "-Duser.timezone=UTC", "-Djava.net.preferIPv4Stack=true",
 		"-Duser.home=" + s.runPath(p.name), "-Djava.io.tmpdir=" + s.runPath(p.name, "tmp"),
-	}, j.flags), nil
+	}, j.flags)
+	if j.setup != nil {
+		err = j.setup(ctx, s, p, slices.Clip(argv))
+	}
+	return argv, err
 }
 
 func (s *Stack) placeholders(p process) *strings.Replacer {
 	pairs := []string{
 		"{dir}", s.runPath(p.name), "{port}", strconv.Itoa(s.port(p.offset)),
-		"{zookeeper}", strconv.Itoa(s.port(hbaseOffset)),
+		"{zookeeper}", strconv.Itoa(s.port(hbaseOffset)), "{kdc}", s.runPath(KDC),
 	}
 	for i := 1; i < 10; i++ {
 		pairs = append(pairs, fmt.Sprintf("{port+%d}", i), strconv.Itoa(s.port(p.offset+i)))

@@ -19,6 +19,7 @@ const (
 	hiveOffset    = 2
 	hbaseOffset   = 10
 	hdfsOffset    = 20
+	compatOffset  = 30
 )
 
 func (s *Stack) port(offset int) int {

@@ -57,7 +57,10 @@ func (s *Stack) launch(ctx context.Context, p process) error {
 // serverEnv leaves out the user's variables: HADOOP_CONF_DIR and its like would lead to a real cluster.
 func (s *Stack) serverEnv(p process) []string {
 	dir := s.runPath(p.name)
-	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "HADOOP_HOME=" + dir, "LANG=C.UTF-8", "TZ=UTC"}
+	return []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "HADOOP_HOME=" + dir, "LANG=C.UTF-8", "TZ=UTC", "SPARK_LOCAL_IP=127.0.0.1",
+		"KRB5_CONFIG=" + s.runPath(KDC, "krb5.conf"), "KRB5_KDC_PROFILE=" + s.runPath(KDC, "krb5.conf"),
+	}
 }
 
 // prepare runs a set-up command of p to its end.

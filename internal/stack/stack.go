@@ -116,8 +116,7 @@ func (s *Stack) start(ctx context.Context, names []string) ([]process, error) {
 	}
 	// Installs share one Maven repository, so they take turns. Servers boot side by side.
 	for _, p := range wanted {
-		if p.after != "" {
-			i := slices.IndexFunc(wanted, func(q process) bool { return q.name == p.after })
+		if i := slices.IndexFunc(wanted, func(q process) bool { return q.name == p.after }); i >= 0 {
 			if err := s.await(ctx, wanted[i]); err != nil {
 				return nil, err
 			}

@@ -21,11 +21,15 @@ type tool struct {
 	// version must occur in what the program prints for versionFlag.
 	versionFlag, version string
 	conda                string // its conda-forge package, if there is one
+	onlyConda            bool   // a copy on PATH will not do
 	apt, dnf, brew       string // the install lines for systems without micromamba
 }
 
 // find looks on PATH, and where systems put programs that a user's PATH lacks.
 func (t tool) find(ctx context.Context) (string, bool) {
+	if t.onlyConda {
+		return "", false
+	}
 	candidates := []string{t.program, "/usr/sbin/" + t.program, "/usr/libexec/" + t.program}
 	for _, pattern := range []string{
 		filepath.Join(os.Getenv("JAVA_HOME"), "bin"), "/usr/lib/jvm/*/bin", "/Library/Java/JavaVirtualMachines/*/Contents/Home/bin",
@@ -55,6 +59,9 @@ func (s *Stack) need(ctx context.Context, t tool) (string, error) {
 		return path, nil
 	}
 	mamba, err := exec.LookPath("micromamba")
+	if err != nil && t.onlyConda {
+		return "", fmt.Errorf("%s comes from conda-forge: install micromamba", t.title)
+	}
 	if err != nil || t.conda == "" {
 		return "", fmt.Errorf("%s is not installed. Run: %s", t.title, t.installLine())
 	}

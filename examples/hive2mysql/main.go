@@ -1,0 +1,89 @@
+// Hive2mysql exports the result of a Hive query to a MySQL table, all or nothing.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/hivebridge/hivebridge/examples/internal/cli"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
+)
+
+const usage = `Usage: hive2mysql JOB.properties [-name value]... [options]
+
+Runs a Hive query, and then, in one MySQL transaction, runs the delete and inserts the rows.
+The job file has these keys, in any letter case, and may set any option below (max_rejects=5):
+
+  hive_sql       the query, after any other statements such as SET
+  mysql_table    the table
+  mysql_columns  a column for each of the query's, by position (default the query's own names)
+  mysql_delete   a DELETE or TRUNCATE (default none, so a rerun adds the rows again)
+
+--dry-run prints the statements, and needs no server.
+
+Example:
+  hive2mysql examples/hive2mysql/job.properties -date 2015-01-01`
+
+func main() {
+	c := cli.NewJob("hive2mysql", usage)
+	c.UseTemplate()
+	c.UseHive()
+	c.UseMySQL()
+	c.UseRejects()
+	opts := c.UseSink()
+	c.BoolVar(&opts.AllowEmpty, "allow-empty", false, "run the delete even if the query gives no rows")
+	c.BoolVar(&opts.Bulk, "bulk", false, "write with LOAD DATA LOCAL, which is faster")
+	c.ParseArgs(os.Args[1:], "JOB.properties", "*")
+	j, err := loadJob(c, c.Arg(0))
+	c.Check(err)
+	c.Run(func(ctx context.Context) error {
+		if c.DryRun {
+			fmt.Print(j)
+			return nil
+		}
+		if err := export(ctx, c, j, opts); err != nil {
+			return fmt.Errorf("%s: %w", c.Arg(0), err)
+		}
+		return nil
+	})
+}
+
+func export(ctx context.Context, c *cli.Command, j *job, opts *mysqlsink.Options) error {
+	db, err := c.MySQL()
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	opts.Columns = j.columns
+	sink := mysqlsink.Append(db, j.table, opts)
+	if j.delete != "" {
+		sink = mysqlsink.Replace(db, j.table, mysqlsink.Delete(j.delete), opts)
+	}
+	if j.columns != nil {
+		if err := sink.Check(ctx, transfer.Strings(j.columns...)); err != nil {
+			return err
+		}
+	}
+
+	hive, err := c.Hive(ctx)
+	if err != nil {
+		return err
+	}
+	defer hive.Close()
+	last := len(j.script) - 1
+	if err := hive.Run(ctx, j.script[:last], nil); err != nil {
+		return fmt.Errorf("hive_sql: %w", err)
+	}
+	rows, err := hive.Query(ctx, j.script[last].SQL)
+	if err != nil {
+		return fmt.Errorf("hive_sql: %w", err)
+	}
+	defer rows.Close()
+	if n := len(rows.Schema()); j.columns != nil && n != len(j.columns) {
+		return fmt.Errorf("hive_sql returns %d columns but mysql_columns names %d", n, len(j.columns))
+	}
+	c.Summary = j.table
+	return c.Copy(ctx, sink, rows)
+}
