@@ -3,7 +3,6 @@ package hs2
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/beltran/gohive/hiveserver"
@@ -104,17 +103,11 @@ func newVector(c *hiveserver.TColumn, base string) (vector, bool) {
 	case c.I64Val != nil:
 		return integers(c.I64Val.Values, c.I64Val.Nulls), true
 	case c.DoubleVal != nil && base == "float":
-		return vectorOf(c.DoubleVal.Values, c.DoubleVal.Nulls, fromFloat), true
+		return vectorOf(c.DoubleVal.Values, c.DoubleVal.Nulls, hivetype.Float32), true
 	case c.DoubleVal != nil:
 		return vectorOf(c.DoubleVal.Values, c.DoubleVal.Nulls, transfer.Float), true
 	}
 	return vector{}, false
-}
-
-// fromFloat goes by a FLOAT's digits: some servers widen 0.1 to 0.10000000149.
-func fromFloat(f float64) transfer.Value {
-	f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, 32), 64)
-	return transfer.Float(f)
 }
 
 func fromText(base string) func(string) transfer.Value {

@@ -1,0 +1,73 @@
+package ddlgen
+
+import (
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
+)
+
+// Table is the definition of a Hive table.
+type Table struct {
+	Database, Name string
+	Kind           Kind
+	IfNotExists    bool
+	Comment        string
+
+	// A table has Columns, or is Like another table, or is made AsSelect, which is trusted SQL.
+	Columns        []hivesql.Column
+	Like, AsSelect string
+
+	PartitionedBy []hivesql.Column
+	Buckets       *Buckets
+	Skew          *Skew
+
+	// Text and SerDe are the two forms of ROW FORMAT. A Handler takes the place of both, and of StoredAs.
+	Text            *hivetext.Format
+	SerDe, Handler  string
+	SerDeProperties map[string]string
+	StoredAs        Storage
+
+	Location   string
+	Properties map[string]string
+}
+
+// Kind says who owns a table's data.
+type Kind int
+
+// The kinds of table.
+const (
+	External  Kind = iota // DROP leaves the data
+	Managed               // DROP deletes the data
+	Temporary             // it ends with the session
+	View                  // only from Describe
+)
+
+// Storage is a file format. Empty means the server's default, or TextFile for a table that has a Text format.
+type Storage string
+
+// The file formats.
+const (
+	TextFile Storage = "TEXTFILE"
+	ORC      Storage = "ORC"
+	Parquet  Storage = "PARQUET"
+	Avro     Storage = "AVRO"
+)
+
+// Buckets is CLUSTERED BY.
+type Buckets struct {
+	Columns  []string
+	Count    int
+	SortedBy []Order
+}
+
+// Order is one column of SORTED BY.
+type Order struct {
+	Column     string
+	Descending bool
+}
+
+// Skew is SKEWED BY. Each of Values has a value for each of Columns.
+type Skew struct {
+	Columns       []string
+	Values        [][]string
+	AsDirectories bool
+}

@@ -1,0 +1,153 @@
+package hivetype
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/scalar"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+// Scalar is a Hive type that is not complex.
+type Scalar struct {
+	Type        hivesql.Type
+	Base        string
+	Kind        transfer.Kind
+	Bits        int // of an integer or float
+	size, scale int
+}
+
+var bits = map[string]int{"tinyint": 8, "smallint": 16, "int": 32, "bigint": 64, "float": 32, "double": 64}
+
+// NewScalar checks a type. An empty one is string.
+func NewScalar(t hivesql.Type) (Scalar, error) {
+	if t == "" {
+		t = "string"
+	}
+	s := Scalar{Type: t, Base: t.Base(), Kind: kind(t), Bits: bits[t.Base()]}
+	s.size, s.scale = t.Size()
+	if _, err := t.SQL(); err != nil {
+		return s, err
+	}
+	if s.Kind == transfer.KindString && s.Base != "string" && s.size == 0 {
+		return s, fmt.Errorf("the type %s is not supported: only scalars are", t)
+	}
+	return s, nil
+}
+
+// Fit returns v as Hive holds it in a column of this type, or an error if that would change it.
+func (s *Scalar) Fit(v transfer.Value) (transfer.Value, error) {
+	if v.IsNull() {
+		return v, nil
+	}
+	fitted, err := s.fit(v)
+	if err != nil {
+		return v, fmt.Errorf("%.60q does not fit %s: %w", v.Text(), s.Type, err)
+	}
+	return fitted, nil
+}
+
+var (
+	errRange  = errors.New("it is out of range")
+	errDigits = errors.New("it would lose digits")
+	errForm   = errors.New("it is not a value of that type")
+)
+
+func (s *Scalar) fit(v transfer.Value) (transfer.Value, error) {
+	switch s.Kind {
+	case transfer.KindBool:
+		b, err := v.Bool()
+		return transfer.Bool(b), replace(err, errForm)
+	case transfer.KindInt:
+		n, err := v.Int64()
+		if unused := 64 - s.Bits; n<<unused>>unused != n {
+			return v, errRange
+		}
+		return transfer.Int(n), replace(err, errForm)
+	case transfer.KindFloat:
+		return s.fitFloat(v)
+	case transfer.KindDecimal:
+		return s.fitDecimal(v.Text())
+	case transfer.KindDate, transfer.KindTimestamp:
+		return s.fitTime(v)
+	case transfer.KindBytes:
+		if v.Kind() != transfer.KindBytes {
+			v = transfer.Bytes(v.Append(nil))
+		}
+		return v, nil
+	}
+	switch text := v.Text(); {
+	case !utf8.ValidString(text):
+		return v, errors.New("it is not UTF-8")
+	case s.size > 0 && utf8.RuneCountInString(text) > s.size:
+		return v, errors.New("it is too long")
+	case s.Base == "char" && strings.HasSuffix(text, " "):
+		return v, errors.New("the spaces at its end would be lost")
+	default:
+		return transfer.String(text), nil
+	}
+}
+
+func replace(err, with error) error {
+	if err != nil {
+		return with
+	}
+	return nil
+}
+
+func (s *Scalar) fitFloat(v transfer.Value) (transfer.Value, error) {
+	f, err := v.Float64()
+	if err != nil {
+		return v, errors.New("it is not a number, or would lose digits")
+	}
+	if s.Bits == 64 || f == 0 || math.IsNaN(f) || math.IsInf(f, 0) {
+		return transfer.Float(f), nil
+	}
+	n, _ := scalar.ParseNumber(v.Text())
+	f, exact := n.Float(32)
+	if !exact {
+		return v, errDigits
+	}
+	return Float32(f), nil
+}
+
+// Float32 returns a FLOAT by its digits, since widening 0.1 would give 0.10000000149.
+func Float32(f float64) transfer.Value {
+	f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, 32), 64)
+	return transfer.Float(f)
+}
+
+func (s *Scalar) fitDecimal(text string) (transfer.Value, error) {
+	n, ok := scalar.ParseNumber(text)
+	switch {
+	case !ok:
+		return transfer.Value{}, errForm
+	case len(n.Fraction) > s.scale:
+		return transfer.Value{}, errDigits
+	case len(n.Whole) > s.size-s.scale:
+		return transfer.Value{}, errRange
+	}
+	n.Fraction += strings.Repeat("0", s.scale-len(n.Fraction))
+	return transfer.Decimal(n.String()), nil
+}
+
+func (s *Scalar) fitTime(v transfer.Value) (transfer.Value, error) {
+	t, err := v.Time()
+	switch {
+	case err != nil:
+		return v, errForm
+	case t.Year() < 1:
+		return v, errRange
+	case s.Kind == transfer.KindTimestamp:
+		return transfer.Timestamp(t.Format(scalar.TimestampLayout)), nil
+	case !t.Truncate(24 * time.Hour).Equal(t):
+		return v, errors.New("its time of day would be lost")
+	}
+	return transfer.Date(t.Format(scalar.DateLayout)), nil
+}

@@ -1,0 +1,9 @@
+// Package hivetext reads and writes Hive's delimited text.
+//
+// One [Format] drives the [Encoder], the [Source] and a table's ROW FORMAT, so they cannot disagree.
+// Without escaping, a value that would shift a column or a row, or read as NULL, is a bad row.
+//
+// [NewSink] writes a folder that appears only on Commit. [NewSource] reads a folder or a partitioned table from
+// any fs.FS. It skips the files that Hive skips, and refuses other formats by name. What Hive would quietly
+// turn into NULL, such as a short line or "abc" in an int column, is a bad row.
+package hivetext

@@ -1,0 +1,118 @@
+package hivetext
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/hivetype"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+// Encoder turns rows into lines. It is safe for concurrent use.
+type Encoder struct {
+	layout
+	columns []column
+	special [256]bool
+}
+
+type column struct {
+	name string
+	hivetype.Scalar
+}
+
+func scalarColumns(columns []hivesql.Column) ([]column, error) {
+	checked := make([]column, len(columns))
+	for i, c := range columns {
+		s, err := hivetype.NewScalar(c.Type)
+		if err != nil {
+			return nil, fmt.Errorf("column %s: %w", c.Name, err)
+		}
+		checked[i] = column{c.Name, s}
+	}
+	return checked, nil
+}
+
+// NewEncoder returns an encoder for rows of these columns. A column without a type is a string.
+func NewEncoder(format Format, columns []hivesql.Column) (*Encoder, error) {
+	l, err := format.layout()
+	if err != nil {
+		return nil, err
+	}
+	if len(columns) == 0 {
+		return nil, errors.New("there are no columns")
+	}
+	e := &Encoder{layout: l}
+	e.special[l.delimiter], e.special['\n'], e.special['\r'] = true, true, true
+	if l.escapes {
+		e.special[l.escape] = true
+	}
+	e.columns, err = scalarColumns(columns)
+	return e, err
+}
+
+// Append appends a row and its line break. If a value would not read back as it is, Append returns
+// line unchanged and a *transfer.RowError, to which the caller adds the origin.
+func (e *Encoder) Append(line []byte, row transfer.Row) ([]byte, error) {
+	if len(row) != len(e.columns) {
+		return line, &transfer.RowError{Err: fmt.Errorf("it has %d values for %d columns", len(row), len(e.columns))}
+	}
+	b := line
+	for i, v := range row {
+		c := &e.columns[i]
+		v, err := c.Fit(v)
+		if err == nil {
+			b, err = e.appendField(b, v)
+		}
+		if err != nil {
+			return line, &transfer.RowError{Column: c.name, Err: err}
+		}
+		b = append(b, e.delimiter)
+	}
+	b[len(b)-1] = '\n'
+	return b, nil
+}
+
+func (e *Encoder) appendField(b []byte, v transfer.Value) (_ []byte, err error) {
+	if v.IsNull() {
+		return append(b, e.null...), nil
+	}
+	start := len(b)
+	b = hivetype.AppendText(b, v)
+	for _, c := range b[start:] {
+		if e.special[c] {
+			if b, err = e.appendEscaped(b[:start], v); err != nil {
+				return nil, err
+			}
+			break
+		}
+	}
+	if string(b[start:]) == e.null {
+		return nil, fmt.Errorf("%q would read as NULL", v.Text())
+	}
+	return b, nil
+}
+
+func (e *Encoder) appendEscaped(b []byte, v transfer.Value) ([]byte, error) {
+	text := v.Text()
+	if v.Kind() != transfer.KindString {
+		return nil, fmt.Errorf("%.60q holds the delimiter or the escape, and only strings can be escaped", hivetype.AppendText(nil, v))
+	}
+	for _, c := range []byte(text) {
+		switch isBreak := c == '\n' || c == '\r'; {
+		case !e.special[c]:
+			b = append(b, c)
+		case isBreak && !e.lineBreaks:
+			return nil, fmt.Errorf("%.60q holds a line break, which the format cannot escape", text)
+		case !e.escapes:
+			return nil, fmt.Errorf("%.60q holds the delimiter, and the format has no escaping", text)
+		case c == '\n':
+			b = append(b, e.escape, 'n')
+		case c == '\r':
+			b = append(b, e.escape, 'r')
+		default:
+			b = append(b, e.escape, c)
+		}
+	}
+	return b, nil
+}

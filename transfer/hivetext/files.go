@@ -1,0 +1,82 @@
+package hivetext
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+)
+
+// A leaf is a folder of data files, or one such file.
+type leaf struct {
+	path      string
+	partition hivesql.Partition
+}
+
+func hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
+
+// partitions lists the folders that lie a level below dir for each key.
+func partitions(ctx context.Context, fsys fs.FS, dir string, keys []hivesql.Column) ([]leaf, error) {
+	level := []leaf{{path: dir}}
+	for _, key := range keys {
+		var next []leaf
+		for _, parent := range level {
+			entries, err := readDir(ctx, fsys, parent.path)
+			if err != nil {
+				return nil, err
+			}
+			for _, e := range entries {
+				p, err := hivesql.ParsePartition(e.Name())
+				if _, ok := p[strings.ToLower(key.Name)]; !ok || err != nil {
+					return nil, fmt.Errorf("%s is not a partition folder %s=...", path.Join(parent.path, e.Name()), key.Name)
+				}
+				for k, v := range parent.partition {
+					p[k] = v
+				}
+				next = append(next, leaf{path.Join(parent.path, e.Name()), p})
+			}
+		}
+		level = next
+	}
+	return level, nil
+}
+
+func readDir(ctx context.Context, fsys fs.FS, dir string) (visible []fs.DirEntry, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	entries, err := fs.ReadDir(fsys, dir)
+	for _, e := range entries {
+		if !hidden(e.Name()) {
+			visible = append(visible, e)
+		}
+	}
+	return visible, err
+}
+
+var transactional = regexp.MustCompile(`^(base|delta|delete_delta)_\d+`)
+
+// dataFiles appends the files at or below l, in order of name.
+func dataFiles(ctx context.Context, fsys fs.FS, files []leaf, l leaf) ([]leaf, error) {
+	info, err := fs.Stat(fsys, l.path)
+	if err != nil || !info.IsDir() {
+		return append(files, l), err
+	}
+	if transactional.MatchString(path.Base(l.path)) {
+		return nil, fmt.Errorf("%s belongs to a transactional table, which only Hive can read", l.path)
+	}
+	entries, err := readDir(ctx, fsys, l.path)
+	for _, e := range entries {
+		below := leaf{path.Join(l.path, e.Name()), l.partition}
+		if e.Type().IsRegular() {
+			files = append(files, below)
+		} else if err == nil {
+			files, err = dataFiles(ctx, fsys, files, below)
+		}
+	}
+	return files, err
+}

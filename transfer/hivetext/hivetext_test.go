@@ -1,0 +1,193 @@
+package hivetext_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
+	"github.com/hivebridge/hivebridge/transfer/transfertest"
+)
+
+var (
+	idAndName = []hivesql.Column{{Name: "id", Type: "int"}, {Name: "name", Type: "varchar(100)"}}
+	pipes     = hivetext.Format{Delimiter: "|"}
+)
+
+func files(pairs ...string) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for i := 0; i < len(pairs); i += 2 {
+		fsys[pairs[i]] = &fstest.MapFile{Data: []byte(pairs[i+1])}
+	}
+	return fsys
+}
+
+func read(t *testing.T, from hivetext.Files, chosen *hivesql.Selection) ([]transfer.Row, error) {
+	src, err := hivetext.NewSource(t.Context(), from, chosen)
+	if err != nil {
+		return nil, err
+	}
+	return transfertest.Collect(t.Context(), src)
+}
+
+func zipped(text string) string {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
+	return b.String()
+}
+
+func TestSinkKeepsTheContract(t *testing.T) {
+	for _, compress := range []bool{false, true} {
+		transfertest.TestSink(t, func(t *testing.T) transfertest.Target {
+			parent := t.TempDir()
+			dir, format := filepath.Join(parent, "out"), hivetext.Format{Delimiter: "|", Escape: `\`}
+			live.Must(t, os.Mkdir(dir, 0o700))
+			return transfertest.Target{
+				Sink: func() transfer.Sink {
+					return hivetext.NewSink(dir, &hivetext.Options{Format: format, Columns: idAndName, Gzip: compress})
+				},
+				Rows: func() []transfer.Row {
+					if left, _ := os.ReadDir(parent); len(left) != 1 {
+						t.Errorf("left behind: %v", left)
+					}
+					rows, err := read(t, hivetext.Files{FS: os.DirFS(dir), Columns: idAndName, Format: format}, nil)
+					live.Must(t, err)
+					return rows
+				},
+				BadRow: transfer.Row{transfer.Int(1 << 31), {}},
+			}
+		})
+	}
+}
+
+func TestSinkSparesFilesThatItDidNotWrite(t *testing.T) {
+	dir := t.TempDir()
+	live.Must(t, os.WriteFile(filepath.Join(dir, "thesis.txt"), nil, 0o600))
+	live.WantError(t, hivetext.NewSink(dir, nil).Begin(t.Context(), transfer.Strings("a"), nil), "thesis.txt")
+	_, err := transfer.Copy(t.Context(), hivetext.NewSink(dir, &hivetext.Options{ReplaceForeign: true}), transfertest.NewSource(transfer.Strings("a")), nil)
+	if left, _ := os.ReadDir(dir); !errors.Is(err, transfer.ErrEmpty) || len(left) != 1 {
+		t.Error(err, left)
+	}
+}
+
+func TestSourceKeepsTheContractAndSkipsWhatHiveSkips(t *testing.T) {
+	fsys := files("a", "\uFEFF1|x\r\n2|\r\\N|\\N", "b.gz", zipped("4|ORC\n"), "empty", "", "sub/c", "5|y\n", "_SUCCESS", "no", ".a.crc", "no", "_tmp/d", "no")
+	s := transfer.String
+	want := []transfer.Row{{transfer.Int(1), s("x")}, {transfer.Int(2), s("")}, {{}, {}}, {transfer.Int(4), s("ORC")}, {transfer.Int(5), s("y")}}
+	transfertest.TestSource(t, want, func(t *testing.T) transfer.Source {
+		src, err := hivetext.NewSource(t.Context(), hivetext.Files{FS: fsys, Columns: idAndName, Format: pipes}, nil)
+		live.Must(t, err)
+		return src
+	})
+}
+
+func TestSourceNamesWhatItCannotRead(t *testing.T) {
+	long := zipped(strings.Repeat("1|abcdefg\n", 50000))
+	for want, fsys := range map[string]fstest.MapFS{
+		`a:2: the line "2" has 1 fields`: files("a", "1|x\n2\n"),
+		`a:1: the line "1|x|y" has 3`:    files("a", "1|x|y\n"),
+		`'\t' would fit`:                 files("a", "1\tx\n"),
+		"a:1, column id":                 files("a", "1.0|x\n"),
+		"not UTF-8":                      files("a", "1|\xff\n"),
+		"a: it is Parquet":               files("a", "PAR1\x15\x00"),
+		"UTF-16":                         files("a", "\xff\xfe1\x00|\x00"),
+		"compressed with snappy":         files("a.snappy", "x"),
+		"does not end in .gz":            files("a", zipped("1|x\n")),
+		"a.gz: unexpected EOF":           files("a.gz", long[:len(long)/2]),
+		"transactional":                  files("delta_0000001_0000001/bucket_00000", "x"),
+	} {
+		_, err := read(t, hivetext.Files{FS: fsys, Columns: idAndName, Format: pipes}, nil)
+		live.WantError(t, err, want)
+	}
+}
+
+func TestSourceRefusesWhatHiveWouldReadAsNull(t *testing.T) {
+	for typ, field := range map[hivesql.Type]string{
+		"boolean": "1", "timestamp": "2014-12-11T08:30:05", "date": "20141211", "tinyint": "128", "decimal(3,1)": "1.25", "binary": "!", "float": "16777217",
+	} {
+		_, err := read(t, hivetext.Files{FS: files("a", field), Columns: []hivesql.Column{{Name: "v", Type: typ}}}, nil)
+		live.WantError(t, err, "a:1, column v", field)
+	}
+}
+
+func TestSourceReadsChosenColumnsAndPartitions(t *testing.T) {
+	table := hivetext.Files{
+		FS:      files("dt=a%2Fb/h=08/0", "1|x\n", "dt=a%2Fb/h="+hivesql.NullPartition+"/0", "2|y\n", "dt=c/h=1/0", "not read"),
+		Columns: idAndName, PartitionedBy: []hivesql.Column{{Name: "dt"}, {Name: "h", Type: "int"}}, Format: pipes,
+	}
+	got, err := read(t, table, &hivesql.Selection{Columns: []string{"H", "id"}, Partition: hivesql.Partition{"dt": "a/b"}})
+	if diff := cmp.Diff([]transfer.Row{{transfer.Int(8), transfer.Int(1)}, {{}, transfer.Int(2)}}, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+	_, err = read(t, table, &hivesql.Selection{Partition: hivesql.Partition{"dt": "d"}})
+	live.WantError(t, err, "no partition dt=d", "dt=c/h=1")
+}
+
+// checkRoundTrip holds that a row is refused or reads back, and that escaping refuses nothing.
+func checkRoundTrip(t *testing.T, a, b string, delimiter byte) {
+	columns, want := []hivesql.Column{{Name: "a"}, {Name: "b"}}, transfertest.Strings("x"+a, b)
+	for _, escape := range []string{"", `\`} {
+		format := hivetext.Format{Delimiter: string([]byte{delimiter}), Escape: escape}
+		encoder, err := hivetext.NewEncoder(format, columns)
+		if err != nil {
+			continue
+		}
+		line, err := encoder.Append(nil, want)
+		if err != nil {
+			if escape != "" && strings.ToValidUTF8(a+" "+b, "") == a+" "+b {
+				t.Fatalf("%q: %v", want, err)
+			}
+			continue
+		}
+		if got, err := read(t, hivetext.Files{FS: files("f", string(line)), Columns: columns, Format: format}, nil); !cmp.Equal(got, []transfer.Row{want}) {
+			t.Fatalf("%q was written as %q, and read as %q, %v", want, line, got, err)
+		}
+	}
+}
+
+func TestRandomRowsReadBack(t *testing.T) {
+	texts := sample.Strings(7, 1001)
+	for i := range 1000 {
+		checkRoundTrip(t, texts[i], texts[i+1], "\x01|\t,\x00\xfe"[i%6])
+	}
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	f.Add("a|\\", `\N`, byte('|'))
+	f.Fuzz(checkRoundTrip)
+}
+
+// Whatever is read must be written again as something that reads the same.
+func FuzzTypedLine(f *testing.F) {
+	f.Add("true|1|1.5|1.0E7|2.50|AA==|2014-12-11|2014-12-11 08:30:05.5|a ")
+	var columns []hivesql.Column
+	for typ := range strings.FieldsSeq("boolean smallint float double decimal(5,2) binary date timestamp char(3)") {
+		columns = append(columns, hivesql.Column{Name: typ, Type: hivesql.Type(typ)})
+	}
+	encoder, _ := hivetext.NewEncoder(pipes, columns)
+	f.Fuzz(func(t *testing.T, text string) {
+		rows, _ := read(t, hivetext.Files{FS: files("f", text), Columns: columns, Format: pipes}, nil)
+		for _, row := range rows {
+			line, err := encoder.Append(nil, row)
+			if err != nil && row[8].Text() == `\N` {
+				continue
+			}
+			if again, readErr := read(t, hivetext.Files{FS: files("f", string(line)), Columns: columns, Format: pipes}, nil); !cmp.Equal(again, []transfer.Row{row}) {
+				t.Fatalf("%v was written as %q, %v, and read as %v, %v", row, line, err, again, readErr)
+			}
+		}
+	})
+}

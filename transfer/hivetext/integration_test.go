@@ -1,0 +1,83 @@
+//go:build integration
+
+package hivetext_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
+	"github.com/hivebridge/hivebridge/transfer/transfertest"
+)
+
+func TestHiveAndWeReadEachOthersFiles(t *testing.T) {
+	hive := live.NewHive(t, "SET hive.vectorized.execution.enabled=false")
+	var columns []hivesql.Column
+	var schema transfer.Schema
+	for i, typ := range strings.Fields("string int boolean float double decimal(10,2) binary date timestamp string") {
+		name := string(rune('a' + i))
+		columns, schema = append(columns, hivesql.Column{Name: name, Type: hivesql.Type(typ)}), append(schema, transfer.Column{Name: name})
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := []transfer.Row{{transfer.String("\uFEFFfirst"), transfer.Int(-1), {}, {}, {}, {}, {}, {}, {}, {}}}
+	for i, text := range append([]string{"", "null", `\N`, "a|b\x01\t", "\r\n\\"}, sample.Strings(8, 1500)...) {
+		rows = append(rows, transfer.Row{
+			transfer.String(text), transfer.Int(int64(i)), transfer.Bool(i%2 == 0), transfer.Float(float64(i) / 10),
+			transfer.Float(math.Float64frombits(random.Uint64())), transfer.Decimal("-12345678.91"), transfer.Bytes([]byte(text + "\xff")),
+			transfer.Date("2014-12-11"), transfer.Timestamp("2014-12-11 08:30:05.000001"), transfer.String(text),
+		})
+	}
+	for name, format := range map[string]hivetext.Format{
+		"escaped": {Escape: `\`}, "pipes": {Delimiter: "|", Escape: `\`}, "plain": {Delimiter: "\t"}, "thorn": {Delimiter: "\xfe", Null: new("NULL")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ours, theirs := filepath.Join(t.TempDir(), "ours"), filepath.Join(t.TempDir(), "theirs")
+			want := slices.Clone(rows)
+			_, err := transfer.Copy(t.Context(), hivetext.NewSink(ours, &hivetext.Options{Format: format, Columns: columns, Gzip: name == "pipes"}),
+				transfertest.NewSource(schema, rows...), &transfer.Options{MaxRejects: 1000, OnReject: func(bad *transfer.RowError) error {
+					want[bad.Origin.Line-1] = nil
+					return nil
+				}})
+			live.Must(t, err)
+			if want = slices.DeleteFunc(want, func(r transfer.Row) bool { return r == nil }); format.Escape != "" && len(want) < len(rows) {
+				t.Error("rows were rejected in spite of escaping")
+			}
+			for table, dir := range map[string]string{name: ours, name + "_copy": theirs} {
+				live.Must(t, (&ddlgen.Table{Name: table, Columns: columns, Text: &format, Location: dir}).Create(t.Context(), hive))
+			}
+			if diff := cmp.Diff(want, hive.Rows("SELECT * FROM `"+name+"`")); diff != "" {
+				t.Errorf("Hive reads our files differently:\n%.3000s", diff)
+			}
+			hive.Do("INSERT OVERWRITE TABLE " + name + "_copy SELECT * FROM `" + name + "` WHERE b >= 0")
+			described, err := ddlgen.Describe(t.Context(), hive, name+"_copy")
+			live.Must(t, err)
+			got, err := read(t, hivetext.Files{FS: os.DirFS(theirs), Columns: described.Columns, Format: *described.Text}, nil)
+			if diff := cmp.Diff(want[1:], got); err != nil || diff != "" {
+				t.Errorf("we read Hive's files differently: %v\n%.3000s", err, diff)
+			}
+		})
+	}
+}
+
+func TestOtherFormatsAreRefusedByName(t *testing.T) {
+	hive := live.NewHive(t)
+	for format, want := range map[string]string{"ORC": "ORC", "PARQUET": "Parquet", "AVRO": "Avro", "SEQUENCEFILE": "SequenceFile"} {
+		dir := t.TempDir()
+		hive.Do("CREATE EXTERNAL TABLE t_"+format+" (id int, name string) STORED AS "+format+" LOCATION "+hivesql.Quote(dir),
+			"INSERT INTO t_"+format+" VALUES (1, 'a')")
+		_, err := read(t, hivetext.Files{FS: os.DirFS(dir), Columns: idAndName}, nil)
+		live.WantError(t, err, want)
+	}
+}

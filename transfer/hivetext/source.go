@@ -1,0 +1,254 @@
+package hivetext
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/hivetype"
+	"github.com/hivebridge/hivebridge/internal/textfile"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+const maxLine = 128 << 20
+
+// Files describes a folder of text files, or the folder of a table.
+type Files struct {
+	FS fs.FS
+	// Paths are the files and folders to read. The default is all of FS.
+	Paths []string
+	// Columns are the fields of each line. One without a type is a string.
+	Columns []hivesql.Column
+	// PartitionedBy are the columns whose values name folders.
+	PartitionedBy []hivesql.Column
+	Format        Format
+
+	// IsNull, if set, replaces the format's NULL marker. It gets a field's position and its text before
+	// unescaping. An error makes the row bad.
+	IsNull func(column int, field string) (bool, error)
+	// RowEnd is one byte that ends a row, as a line break does. Hive has none, but other tools do.
+	RowEnd string
+}
+
+// Source is a transfer.Source of text files. A blank line counts as skipped, unless there is only one column.
+// A line may have up to 128 MiB.
+type Source struct {
+	layout
+	from    Files
+	schema  transfer.Schema
+	columns []column // the chosen ones
+	picks   []int    // their positions among the fields and then the partition columns
+	files   []leaf
+
+	file   fs.File
+	lines  *bufio.Scanner
+	origin transfer.Origin
+	rows   []string // the rest of the line, cut at RowEnd
+	fields []string
+	row    transfer.Row // its partition columns are set once for each file
+	err    error
+}
+
+// NewSource lists the files, and returns a source of the chosen columns and partitions. Nil chooses all.
+func NewSource(ctx context.Context, from Files, chosen *hivesql.Selection) (*Source, error) {
+	l, err := from.Format.layout()
+	if err != nil {
+		return nil, err
+	}
+	if from.FS == nil || len(from.Columns) == 0 || len(from.RowEnd) > 1 {
+		return nil, errors.New("hivetext: Files needs FS and Columns, and a RowEnd of one byte at most")
+	}
+	s := &Source{layout: l, from: from}
+	if err := s.pick(cmp.Or(chosen, &hivesql.Selection{}).Columns); err != nil {
+		return nil, err
+	}
+	return s, s.list(ctx, chosen)
+}
+
+func (s *Source) pick(names []string) (err error) {
+	all := slices.Concat(s.from.Columns, s.from.PartitionedBy)
+	var picked []hivesql.Column
+	for i := range cmp.Or(len(names), len(all)) {
+		if len(names) > 0 {
+			if i, err = hivetype.Schema(all).Index(names[i]); err != nil {
+				return err
+			}
+		}
+		s.picks, picked = append(s.picks, i), append(picked, all[i])
+	}
+	s.schema, s.row = hivetype.Schema(picked), make(transfer.Row, len(picked))
+	s.columns, err = scalarColumns(picked)
+	return err
+}
+
+func (s *Source) list(ctx context.Context, chosen *hivesql.Selection) error {
+	paths := s.from.Paths
+	if paths == nil {
+		paths = []string{"."}
+	}
+	var leaves []leaf
+	var all []hivesql.Partition
+	for _, p := range paths {
+		found, err := partitions(ctx, s.from.FS, p, s.from.PartitionedBy)
+		if err != nil {
+			return err
+		}
+		for _, l := range found {
+			leaves, all = append(leaves, l), append(all, l.partition)
+		}
+	}
+	kept, err := chosen.Choose(all)
+	for _, i := range kept {
+		if err == nil {
+			s.files, err = dataFiles(ctx, s.from.FS, s.files, leaves[i])
+		}
+	}
+	return err
+}
+
+// Schema implements transfer.Source.
+func (s *Source) Schema() transfer.Schema { return s.schema }
+
+// Paths returns the files that are still to be opened.
+func (s *Source) Paths() []string {
+	paths := make([]string, len(s.files))
+	for i, f := range s.files {
+		paths[i] = f.path
+	}
+	return paths
+}
+
+// Read implements transfer.Source.
+func (s *Source) Read(ctx context.Context, b *transfer.Batch) error {
+	if s.err != nil {
+		return s.err
+	}
+	s.err = b.Fill(ctx, func() error {
+		line, err := s.nextLine()
+		if err != nil {
+			return err
+		}
+		if line == "" && len(s.from.Columns) > 1 {
+			b.Skip()
+		} else if bad := s.decode(line); bad != nil {
+			bad.Origin, bad.Raw = s.origin, line
+			return b.Reject(bad)
+		} else {
+			b.Add(s.origin, s.row)
+		}
+		return nil
+	})
+	return s.err
+}
+
+func (s *Source) nextLine() (line string, err error) {
+	for len(s.rows) == 0 {
+		for s.lines == nil || !s.lines.Scan() {
+			if err := s.nextFile(); err != nil {
+				return "", err
+			}
+		}
+		if err := s.lines.Err(); err != nil { // the scanner hands over what came before a failure as if it were a line
+			return "", s.nextFile()
+		}
+		if s.origin.Line++; s.from.RowEnd == "" {
+			return s.lines.Text(), nil
+		}
+		ends := layout{delimiter: s.from.RowEnd[0], escape: s.escape, escapes: s.escapes}
+		if s.rows = ends.split(nil, s.lines.Text()); s.rows[len(s.rows)-1] == "" {
+			s.rows = s.rows[:len(s.rows)-1]
+		}
+	}
+	line, s.rows = s.rows[0], s.rows[1:]
+	return line, nil
+}
+
+func (s *Source) nextFile() (err error) {
+	if s.lines != nil {
+		if err := s.lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+			return fmt.Errorf("%s: line %d is longer than 128 MiB", s.origin.File, s.origin.Line+1)
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", s.origin.File, err)
+		}
+	}
+	if s.closeFile(); len(s.files) == 0 {
+		return io.EOF
+	}
+	next := s.files[0]
+	s.files, s.origin = s.files[1:], transfer.Origin{File: next.path}
+	if s.file, err = s.from.FS.Open(next.path); err != nil {
+		return err
+	}
+	text, err := textfile.Unpack(next.path, s.file)
+	if err == nil {
+		err = s.setPartition(next.partition)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", next.path, err)
+	}
+	s.lines = bufio.NewScanner(text)
+	s.lines.Buffer(make([]byte, 64<<10), maxLine)
+	s.lines.Split(textfile.ScanLines)
+	return nil
+}
+
+func (s *Source) setPartition(p hivesql.Partition) (err error) {
+	for i, position := range s.picks {
+		if position < len(s.from.Columns) {
+			continue
+		}
+		if text := p[strings.ToLower(s.columns[i].name)]; text == hivesql.NullPartition {
+			s.row[i] = transfer.Null()
+		} else if s.row[i], err = s.columns[i].Fit(transfer.String(text)); err != nil {
+			return fmt.Errorf("partition column %s: %w", s.columns[i].name, err)
+		}
+	}
+	return nil
+}
+
+func (s *Source) decode(line string) *transfer.RowError {
+	if s.fields = s.split(s.fields[:0], line); len(s.fields) != len(s.from.Columns) {
+		return &transfer.RowError{Err: s.wrongCount(line, len(s.fields), len(s.from.Columns))}
+	}
+	for i, position := range s.picks {
+		if position >= len(s.fields) {
+			continue
+		}
+		field := s.fields[position]
+		null, err := field == s.null, error(nil)
+		if s.from.IsNull != nil {
+			null, err = s.from.IsNull(position, field)
+		}
+		if s.row[i] = transfer.Null(); !null && err == nil {
+			if s.columns[i].Kind == transfer.KindString {
+				field = s.unescape(field)
+			}
+			s.row[i], err = s.columns[i].ParseText(field)
+		}
+		if err != nil {
+			return &transfer.RowError{Column: s.columns[i].name, Err: err}
+		}
+	}
+	return nil
+}
+
+func (s *Source) closeFile() {
+	if s.file != nil {
+		_ = s.file.Close() // it was only read
+	}
+	s.file, s.lines = nil, nil
+}
+
+// Close implements transfer.Source.
+func (s *Source) Close() error {
+	s.closeFile()
+	s.err = cmp.Or(s.err, errors.New("hivetext: the source is closed"))
+	return nil
+}
