@@ -1,0 +1,176 @@
+package jsonlog_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
+	"go.uber.org/goleak"
+
+	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/jsonlog"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
+	"github.com/hivebridge/hivebridge/transfer/transfertest"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func parse(t testing.TB, list string) []jsonlog.Column {
+	columns, err := jsonlog.ParseColumns(list)
+	live.Must(t, err)
+	return columns
+}
+
+func convert(t *testing.T, text, columns string, opts jsonlog.Options) (string, error) {
+	var out strings.Builder
+	opts.Format = hivetext.Format{Delimiter: "|"}
+	_, err := jsonlog.Convert(t.Context(), &out, strings.NewReader(text), parse(t, columns), &opts)
+	return out.String(), err
+}
+
+func TestValuesKeepTheirText(t *testing.T) {
+	for _, c := range [][3]string{
+		{`{"a":12345678901234567890123.10,"b":-1E+2,"c":true}`, "a,b,c", "12345678901234567890123.10|-1E+2|true\n"},
+		{`{"a":"\u6570\ud83d\ude00\"","b":{ "c" : [1.0, "\u003c"] }}`, "a,b", "数😀\"|{\"c\":[1.0,\"\\u003c\"]}\n"},
+		{`{"id":1,"ID":2}` + "\n" + `{"Id":3}`, "id,ID", "1|2\n\\N|\\N\n"},
+		{`{"a.b":1,"a":{"b":2},"c,\"":3}`, `x="a.b", a\.b, $.a.b, a, y=c\,\"`, "1|1|2|{\"b\":2}|3\n"},
+		{`{"a":{"b":1}}` + "\n" + `{"a":[]}` + "\n" + `{"a":{"b":2}}` + "\n" + `{"a":null}`, "a.b, z?", "1|\\N\n\\N|\\N\n2|\\N\n\\N|\\N\n"},
+		{"\uFEFF{\"a\":1}\r\n\r\n  \n\uFEFF {\"a\":2}\r{\"a\":null}", "a", "1\n2\n\\N\n"},
+		{"\n", "a", ""},
+	} {
+		if got, err := convert(t, c[0], c[1], jsonlog.Options{}); got != c[2] || err != nil {
+			t.Errorf("%s gave %q, %v", c[0], got, err)
+		}
+	}
+	if got, err := convert(t, `{"a":null}`, "a,b?", jsonlog.Options{Missing: new("-")}); got != "-|-\n" {
+		t.Error(got, err)
+	}
+}
+
+func TestABadLineIsNamedOrRejected(t *testing.T) {
+	good := strings.Repeat(`{"a":1}`+"\r\n", 70000) // several chunks
+	for _, line := range []string{`{"a":"cut`, `null`, `[{"a":1}]`, `{"a":1,"a":2}`, "{\"b\":\"\xff\"}", `{"a":1}{"a":2}`, `{"a":"x|y"}`, `{"a":"x\ny"}`} {
+		_, err := convert(t, good+"\n"+line, "a", jsonlog.Options{})
+		if bad, ok := errors.AsType[*transfer.RowError](err); !ok || bad.Origin.Line != 70002 || bad.Raw != line {
+			t.Errorf("%s: %v", line, err)
+		}
+	}
+	var lines []int64
+	run := &transfer.Options{MaxRejects: 2, OnReject: func(bad *transfer.RowError) error { lines = append(lines, bad.Origin.Line); return nil }}
+	if got, err := convert(t, "x\n"+good+"y\n"+good, "a", jsonlog.Options{Run: run}); err != nil || len(got) != 280000 || fmt.Sprint(lines) != "[1 70002]" {
+		t.Error(len(got), lines, err)
+	}
+	_, err := convert(t, "x\n"+good+"y\nz", "a", jsonlog.Options{Run: run})
+	live.WantError(t, err, "the limit is 2", "70003")
+}
+
+func TestOtherKindsOfFileAreNamed(t *testing.T) {
+	run := &transfer.Options{MaxRejects: 100}
+	for text, want := range map[string]string{
+		"{\n  \"a\": 1\n}\n":                    "pretty-printed",
+		"[\r\n  {\"a\": 1}\r\n]\r\n":            "pretty-printed",
+		"\xff\xfe{\x00\"\x00":                   "UTF-16",
+		`{"A":1}`:                               "no line holds a:",
+		"[" + strings.Repeat(`{"a":1},`, 3<<20): "one big array",
+	} {
+		_, err := convert(t, text, "a", jsonlog.Options{Run: run})
+		live.WantError(t, err, want)
+	}
+	_, err := convert(t, `[{"a":1}]`, "a", jsonlog.Options{})
+	live.WantError(t, err, "one big array")
+}
+
+func TestLinesWorkUpToTheLimit(t *testing.T) {
+	line := func(size int) string { return "\n" + `{"a":"` + strings.Repeat("x", size-8) + `"}` + "\r\n" }
+	for _, limit := range []int{100, 0} {
+		size := map[int]int{100: 100, 0: 16 << 20}[limit]
+		if got, err := convert(t, line(size), "a", jsonlog.Options{MaxLine: limit}); len(got) != size-7 {
+			t.Error(len(got), err)
+		}
+		_, err := convert(t, line(size+1), "a", jsonlog.Options{MaxLine: limit})
+		live.WantError(t, err, "line 2 is longer")
+	}
+}
+
+func TestAReaderThatFailsIsNoBadLine(t *testing.T) {
+	in := io.MultiReader(strings.NewReader(strings.Repeat(`{"a":1}`+"\n", 99)+`{"a"`), iotest.ErrReader(io.ErrUnexpectedEOF))
+	stats, err := jsonlog.Convert(t.Context(), io.Discard, in, parse(t, "a"), &jsonlog.Options{Run: &transfer.Options{MaxRejects: 5}})
+	if !errors.Is(err, io.ErrUnexpectedEOF) || stats.Rejected > 0 {
+		t.Error(stats, err)
+	}
+}
+
+func TestSourceKeepsTheContract(t *testing.T) {
+	var text bytes.Buffer
+	var want []transfer.Row
+	for i, s := range sample.Strings(10, 3000) {
+		quoted, _ := json.Marshal(s)
+		fmt.Fprintf(&text, `{"n":%d,"data":{"s":%s}}`+"\n", i, quoted)
+		want = append(want, transfer.Row{transfer.Int(int64(i)), transfer.String(s)})
+	}
+	columns := []jsonlog.Column{{Name: "n", Path: []string{"n"}, Type: "int"}, {Name: "s", Path: []string{"data", "s"}}}
+	transfertest.TestSource(t, want, func(t *testing.T) transfer.Source {
+		src, err := jsonlog.NewSource(bytes.NewReader(text.Bytes()), columns, nil)
+		live.Must(t, err)
+		return src
+	})
+	src, err := jsonlog.NewSource(&text, parse(t, "data.S"), nil)
+	live.Must(t, err)
+	_, err = transfertest.Collect(t.Context(), src)
+	live.WantError(t, err, "no line holds data.S")
+}
+
+// Whatever we accept, the standard library must read the same way.
+func FuzzLine(f *testing.F) {
+	f.Add(`{"a":{"b":"x\n","B":1.50},"c":[1, 2]}`)
+	f.Fuzz(func(t *testing.T, line string) {
+		src, err := jsonlog.NewSource(strings.NewReader(line), parse(t, "a.b?, c?"), nil)
+		live.Must(t, err)
+		rows, err := transfertest.Collect(t.Context(), src)
+		if err != nil || len(rows) != 1 || strings.ContainsAny(line, "\r\n\uFEFF") {
+			return
+		}
+		var top, a map[string]json.RawMessage
+		live.Must(t, json.Unmarshal([]byte(line), &top))
+		_ = json.Unmarshal(top["a"], &a)
+		want := make(transfer.Row, 2)
+		for i, raw := range []json.RawMessage{a["b"], top["c"]} {
+			var text string
+			var compact bytes.Buffer
+			if json.Compact(&compact, raw) != nil || string(raw) == "null" {
+				continue
+			}
+			if want[i] = transfer.String(compact.String()); json.Unmarshal(raw, &text) == nil {
+				want[i] = transfer.String(text)
+			}
+		}
+		if diff := cmp.Diff(want, rows[0]); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
+func FuzzColumns(f *testing.F) {
+	f.Add(`x=a."b.c"?, d\,e`, "a.b")
+	f.Fuzz(func(t *testing.T, list, key string) {
+		if columns, err := jsonlog.ParseColumns(list); err == nil {
+			_, err := jsonlog.NewSource(strings.NewReader(""), columns, nil)
+			live.Must(t, err)
+		}
+		if quoted, _ := json.Marshal(key); strings.ToValidUTF8(key, "") == key {
+			src, err := jsonlog.NewSource(strings.NewReader("{"+string(quoted)+":1}"), []jsonlog.Column{{Path: []string{key}}}, nil)
+			live.Must(t, err)
+			rows, err := transfertest.Collect(t.Context(), src)
+			live.Must(t, err)
+			live.Want(t, rows, "1")
+		}
+	})
+}

@@ -1,0 +1,13 @@
+// Package jsonlog turns JSON lines into rows, or into Hive's delimited text.
+//
+// A [Column] is a path into nested objects. Numbers keep their digits, strings lose their quotes, and an object
+// or array becomes compact JSON. Keys match exactly, letter case included. Blank lines, CRLF, a byte order mark
+// and a missing last line break are ordinary. A line that is not one JSON object in UTF-8, or that repeats a key,
+// is a bad line. A path that no line holds is an error, since it is nearly always a misspelling.
+//
+// [NewSource] and [OpenFiles] give a transfer.Source. [Convert] streams text on all cores.
+//
+// For a day of minute files, [ListDay] finds them and names the gaps, and [PublishDay] converts them into a folder
+// that appears whole or not at all, with a manifest and a marker. [ReadManifest] and [WaitForDay] serve the step
+// that loads it.
+package jsonlog

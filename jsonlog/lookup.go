@@ -1,0 +1,96 @@
+package jsonlog
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/goccy/go-json/jsontext"
+	json "github.com/goccy/go-json/v2" // unlike the first version, it matches keys in their exact case
+)
+
+// A lookup finds the raw values of some paths in a line. One goroutine uses it.
+type lookup struct {
+	paths  [][]string
+	values []*jsontext.Value // empty where a path is missing
+	record any               // a struct with a field for each of values, or nil if the paths do not make one
+}
+
+var plainKey = regexp.MustCompile(`^[\pL\pN_@$][\pL\pN_@$. /:-]*$`)
+
+func newLookup(columns []Column) *lookup {
+	l := &lookup{}
+	for _, c := range columns {
+		l.paths, l.values = append(l.paths, c.Path), append(l.values, new(jsontext.Value))
+	}
+	typ, ok := structFor(l.paths)
+	if !ok {
+		return l
+	}
+	record := reflect.New(typ)
+	for i, path := range l.paths {
+		field := record.Elem()
+		for _, key := range path {
+			field = field.FieldByName(fieldName(key))
+		}
+		l.values[i] = field.Addr().Interface().(*jsontext.Value)
+	}
+	l.record = record.Interface()
+	return l
+}
+
+func fieldName(key string) string { return fmt.Sprintf("K%x", key) }
+
+// structFor fails if a key cannot be a tag, or if one path lies inside another's value.
+func structFor(paths [][]string) (reflect.Type, bool) {
+	if slices.ContainsFunc(paths, func(p []string) bool { return len(p) == 0 }) {
+		return reflect.TypeFor[jsontext.Value](), !slices.ContainsFunc(paths, func(p []string) bool { return len(p) > 0 })
+	}
+	var keys []string
+	below := map[string][][]string{}
+	for _, p := range paths {
+		if below[p[0]] == nil {
+			keys = append(keys, p[0])
+		}
+		below[p[0]] = append(below[p[0]], p[1:])
+	}
+	fields := make([]reflect.StructField, len(keys))
+	for i, key := range keys {
+		typ, ok := structFor(below[key])
+		if !ok || !plainKey.MatchString(key) {
+			return nil, false
+		}
+		fields[i] = reflect.StructField{Name: fieldName(key), Type: typ, Tag: reflect.StructTag(`json:"` + key + `"`)}
+	}
+	return reflect.StructOf(fields), true
+}
+
+// find takes a line that starts with an opening brace.
+func (l *lookup) find(line []byte) error {
+	if l.record != nil {
+		for _, v := range l.values {
+			*v = (*v)[:0]
+		}
+		// A struct is several times as fast as maps, but takes only an object where it expects one.
+		err := json.Unmarshal(line, l.record)
+		if _, otherShape := errors.AsType[*json.SemanticError](err); !otherShape {
+			return err
+		}
+	}
+	var top map[string]jsontext.Value
+	if err := json.Unmarshal(line, &top); err != nil {
+		return err
+	}
+	for i, path := range l.paths {
+		value := top[path[0]]
+		for _, key := range path[1:] {
+			var object map[string]jsontext.Value
+			_ = json.Unmarshal(value, &object) // what is no object holds no key
+			value = object[key]
+		}
+		*l.values[i] = append((*l.values[i])[:0], value...)
+	}
+	return nil
+}

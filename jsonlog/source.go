@@ -1,0 +1,87 @@
+package jsonlog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/hivebridge/hivebridge/internal/hivetype"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+// Source is a transfer.Source of JSON lines.
+type Source struct {
+	columns   []Column
+	schema    transfer.Schema
+	in        *input
+	projector *projector
+	chunk     chunk
+	anyRow    bool
+	err       error
+}
+
+// NewSource reads r, and does not close it. If r has a Name method, as a file has, the name goes into
+// origins, and one that ends in .gz is decompressed. A context cannot interrupt a Read of r.
+func NewSource(r io.Reader, columns []Column, opts *Options) (*Source, error) {
+	return newSource(r, nil, columns, cmp.Or(opts, &Options{}))
+}
+
+// OpenFiles reads files one after another. One that changes while it is read is an error.
+func OpenFiles(paths []string, columns []Column, opts *Options) (*Source, error) {
+	return newSource(nil, paths, columns, cmp.Or(opts, &Options{}))
+}
+
+func newSource(r io.Reader, paths []string, columns []Column, opts *Options) (*Source, error) {
+	p, err := newProjector(columns, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Source{columns: columns, schema: hivetype.Schema(hiveColumns(columns)), in: newInput(r, paths, opts), projector: p}, nil
+}
+
+// Schema implements transfer.Source.
+func (s *Source) Schema() transfer.Schema { return s.schema }
+
+// Read implements transfer.Source.
+func (s *Source) Read(ctx context.Context, b *transfer.Batch) error {
+	if s.err != nil {
+		return s.err
+	}
+	s.err = b.Fill(ctx, func() (err error) {
+		if line := s.chunk.nextLine(); len(line) > 0 {
+			return s.add(b, line)
+		}
+		if s.chunk, err = s.in.next(); err == io.EOF && s.anyRow {
+			return cmp.Or(checkSeen(s.columns, s.projector.seen), err)
+		}
+		return cmp.Or(err, ctx.Err())
+	})
+	return s.err
+}
+
+func (s *Source) add(b *transfer.Batch, line []byte) error {
+	origin := transfer.Origin{File: s.chunk.file, Line: s.chunk.before}
+	row, err := s.projector.project(line)
+	if err != nil {
+		return b.Reject(&transfer.RowError{Origin: origin, Raw: string(line), Err: err})
+	}
+	for i, c := range s.columns {
+		if c.Type == "" {
+			continue
+		}
+		if row[i], err = s.projector.types[i].Fit(row[i]); err != nil {
+			return b.Reject(&transfer.RowError{Origin: origin, Column: c.Name, Raw: string(line), Err: err})
+		}
+	}
+	s.anyRow = true
+	b.Add(origin, row)
+	return nil
+}
+
+// Close implements transfer.Source.
+func (s *Source) Close() error {
+	s.in.close()
+	s.err = cmp.Or(s.err, errors.New("jsonlog: the source is closed"))
+	return nil
+}
