@@ -4,6 +4,7 @@ package ddlgen_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,9 +37,12 @@ func TestHiveAcceptsEveryClause(t *testing.T) {
 		"selected":  {Kind: ddlgen.Managed, AsSelect: "SELECT a FROM original;", StoredAs: ddlgen.ORC},
 	} {
 		t.Run(name, func(t *testing.T) {
-			table.Name = name
+			onSpark := live.Server(stack.Hive) == stack.Spark
+			if table.Name = name; onSpark && table.Kind == ddlgen.External {
+				table.Location = t.TempDir()
+			}
 			err := table.Create(t.Context(), hive)
-			if live.Server(stack.Hive) == stack.Spark && strings.Contains("temporary sorted skews handler like", name) {
+			if onSpark && slices.Contains([]string{"temporary", "sorted", "skew", "skews", "handler", "like"}, name) {
 				if err == nil {
 					t.Error("Spark now takes this clause: update docs/connecting.md")
 				}
@@ -68,6 +72,7 @@ func TestCommentsReadBackFromDescribe(t *testing.T) {
 	table, _, err := ddlgen.FromMySQL(src, nil)
 	live.Must(t, err)
 	hive := live.NewHive(t)
+	table.Location = t.TempDir()
 	live.Must(t, table.Create(t.Context(), hive))
 	got, err := ddlgen.Describe(t.Context(), hive, "student")
 	live.Must(t, err)

@@ -11,6 +11,7 @@ import (
 )
 
 // Quote returns a Hive string literal that holds exactly s, which must be UTF-8.
+// In a query, Hive itself spoils a NUL that stands before two octal digits.
 func Quote(s string) string { return "'" + escape(s, '\'') + "'" }
 
 func escape(s string, quote byte) string {

@@ -86,6 +86,8 @@ const number = `[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`
 
 var (
 	bare = regexp.MustCompile(`^(?:[\pL\pN_.]+|` + number + `(?: *, *` + number + `)*)$`)
+	// The optimiser writes a constant out again with \0 for NUL, and then reads \012 as a line break.
+	misread = regexp.MustCompile(`\x00[0-7]{2}`)
 	// What would join with the start of a value: a variable's $, or an escape that can take more digits.
 	openEnded = regexp.MustCompile(`(?:\$|\\[0-7]{1,2}|\\u[[:xdigit:]]{0,3})$`)
 )
@@ -101,9 +103,12 @@ func inCode(before, value, _ string) (string, error) {
 	return value, nil
 }
 
-func inHiveString(before, value, _ string) (string, error) {
+func inHiveString(before, value, after string) (string, error) {
 	if err := checkBackslash(before); err != nil {
 		return "", err
+	}
+	if misread.MatchString(value + after[:min(2, len(after))]) {
+		return "", errors.New("holds NUL before two digits, which Hive's optimiser turns into another character")
 	}
 	quote, open := before[:1], openEnded.FindString(before[max(0, len(before)-5):])
 	if open == "$" || open != "" && checkBackslash(strings.TrimSuffix(before, open)) == nil {

@@ -43,6 +43,7 @@ func TestRenderRefusesAValueThatWouldNotStayText(t *testing.T) {
 		{`{$v}`, `1 or 1`, "hivesql.Raw"},
 		{`'\{$v}'`, `'`, "lone backslash"},
 		{`'{$v}'`, "\xff", "not UTF-8"},
+		{`'{$v}2'`, "\x001", "NUL before two digits"},
 		{"`{$v}`", `${x}`, "Hive would expand"},
 		{"`${$v}`", `{x}`, "Hive would expand"},
 		{`set a='{$v}'`, `it's`, "cannot stand in a command"},

@@ -181,3 +181,13 @@ func WantError(t testing.TB, err error, pieces ...string) {
 		}
 	}
 }
+
+// Java compiles a program of one file against the jars of one of the stack's POMs, or none, and returns its command line.
+func Java(t testing.TB, pom, source string) []string {
+	t.Helper()
+	servers, err := stack.Open(os.Stderr)
+	Must(t, err)
+	argv, err := servers.CompileJava(t.Context(), pom, source, t.TempDir())
+	Must(t, err)
+	return argv
+}

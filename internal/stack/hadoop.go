@@ -30,7 +30,7 @@ func hbaseProcess() process {
 	server := javaServer{pom: "hbase", settings: "hbase", flags: []string{"-Xmx2g", "-Xverify:none", quickStart}}
 	return process{
 		name: HBase, offset: hbaseOffset, ready: logged("Master has completed initialization"),
-		command: server.run("org.apache.hadoop.hbase.master.HMaster", "start"),
+		command: server.run("org.apache.hadoop.hbase.master.HMaster", "--localRegionServers=2", "start"), // two, so that a region can move
 	}
 }
 

@@ -57,17 +57,15 @@ func (f Format) SQL() (string, error) {
 		}
 		return hivesql.Quote(string(rune(c)))
 	}
-	if f.Escape == "" {
-		clause := "ROW FORMAT DELIMITED FIELDS TERMINATED BY " + literal(l.delimiter)
-		if f.Null != nil {
-			clause += " NULL DEFINED AS " + hivesql.Quote(l.null)
-		}
-		return clause, nil
+	if !l.escapes && f.Null == nil {
+		return "ROW FORMAT DELIMITED FIELDS TERMINATED BY " + literal(l.delimiter), nil
 	}
-	// DELIMITED has no words for escaped line breaks.
-	return fmt.Sprintf("ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe'\nWITH SERDEPROPERTIES (\n"+
-		"  'field.delim' = %s,\n  'escape.delim' = %s,\n  'serialization.escape.crlf' = '%t',\n  'serialization.null.format' = %s\n)",
-		literal(l.delimiter), literal(l.escape), !f.NoLineBreaks, hivesql.Quote(l.null)), nil
+	// DELIMITED has no words for escaped line breaks, and Spark ignores its NULL DEFINED AS.
+	properties := []string{"'field.delim' = " + literal(l.delimiter), "'serialization.null.format' = " + hivesql.Quote(l.null)}
+	if l.escapes {
+		properties = append(properties, "'escape.delim' = "+literal(l.escape), fmt.Sprintf("'serialization.escape.crlf' = '%t'", l.lineBreaks))
+	}
+	return "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe'\nWITH SERDEPROPERTIES (\n  " + strings.Join(properties, ",\n  ") + "\n)", nil
 }
 
 // A layout is a Format that has been checked.

@@ -121,6 +121,7 @@ func quotedNames(columns []*column) string {
 }
 
 // Schema returns the columns of a table that can be written, in order, for a source that has no names of its own.
+// A TIME column has no kind.
 func Schema(ctx context.Context, db *sql.DB, table string) (transfer.Schema, error) {
 	var schema transfer.Schema
 	err := borrow(ctx, db, func(s session) error {
@@ -155,6 +156,8 @@ func (c *column) schema() transfer.Column {
 		s.Kind = transfer.KindTimestamp
 	case c.IsBinary():
 		s.Kind = transfer.KindBytes
+	case c.Base == "time":
+		s.Kind = transfer.KindNull
 	}
 	return s
 }

@@ -28,6 +28,8 @@ type Command struct {
 	Raw hivesql.Raw
 	// DryRun is --dry-run.
 	DryRun bool
+	// MayBeEmpty lists the options for which an empty value has a meaning.
+	MayBeEmpty []string
 
 	usage    string
 	timeout  time.Duration
@@ -143,9 +145,9 @@ func (c *Command) parse(options, pairs, operands, params []string) (err error) {
 func (c *Command) SetOption(name, value string) error {
 	kind := c.Lookup(name).Value.Type()
 	switch {
-	case value == "":
+	case value == "" && !slices.Contains(c.MayBeEmpty, name):
 		return fmt.Errorf("--%s has no value", name)
-	case value[0] == '-' && (strings.HasPrefix(kind, "int") || kind == "duration" || kind == "float64"):
+	case strings.HasPrefix(value, "-") && (strings.HasPrefix(kind, "int") || kind == "duration" || kind == "float64"):
 		return fmt.Errorf("--%s cannot be negative", name)
 	}
 	return c.Set(name, value)

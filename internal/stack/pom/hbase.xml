@@ -1,4 +1,4 @@
-<!-- HBase in standalone mode: ZooKeeper, master and region server in one JVM. -->
+<!-- HBase in standalone mode: ZooKeeper, master and region servers in one JVM. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>hivebridge</groupId><artifactId>hbase</artifactId><version>1</version><packaging>pom</packaging>

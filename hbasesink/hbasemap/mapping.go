@@ -1,0 +1,121 @@
+// Package hbasemap says which column of a row goes to which cell of HBase. It needs no server.
+//
+// One [Mapping] drives both package hbasesink and the Hive table that ddlgen.FromHBase defines, so what is written
+// and what Hive reads cannot disagree. [Mapping.Encoder] shows a row as cells, for tests.
+package hbasemap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/rowkey"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+// Mapping places a row's columns. Columns that it does not name are not stored.
+type Mapping struct {
+	Key   Key
+	Cells []Cell
+	// Timestamp, if set, is the column that gives the cells their time, in milliseconds since 1970.
+	Timestamp string
+}
+
+// Key makes the row key: of one column as it is, or of several through a Salter or a Func. NULL in it makes a bad row.
+type Key struct {
+	Columns []string
+	Salter  *rowkey.Salter
+	// Func gets the values of Columns, NULL included.
+	Func func(transfer.Row) ([]byte, error)
+	// Type and Binary are as in a Cell, for a key that is one column as it is.
+	Type   hivesql.Type
+	Binary bool
+}
+
+// Cell places one column.
+type Cell struct {
+	Column, Family string
+	// Qualifier is in its exact letter case. The default is Column as it is written here.
+	Qualifier string
+	// Type is the Hive type that a value must fit. Without one, a value is stored as its text or bytes.
+	Type hivesql.Type
+	// Binary stores a boolean, integer or float in big-endian bytes, which is #b to Hive. The type binary always is.
+	Binary bool
+	Null   Null
+	// WholeFamily takes a JSON object of strings, as Hive gives a map<string,string>, and makes a cell of each member.
+	// Qualifier is then a prefix that their names must have.
+	WholeFamily bool
+}
+
+// Null says what NULL does to a cell. The zero Null writes nothing, so an older value stays visible.
+type Null struct {
+	deletes, writes bool
+	text            string
+}
+
+// DeleteNull has NULL delete the cell.
+func DeleteNull() Null { return Null{deletes: true} }
+
+// NullAs has NULL write a text.
+func NullAs(text string) Null { return Null{writes: true, text: text} }
+
+// Family returns text cells in one family, each named after its column.
+func Family(family string, columns ...string) []Cell {
+	cells := make([]Cell, len(columns))
+	for i, column := range columns {
+		cells[i] = Cell{Column: column, Family: family}
+	}
+	return cells
+}
+
+// Families returns the families that are used, in order.
+func (m *Mapping) Families() []string {
+	var families []string
+	for _, c := range m.Cells {
+		families = append(families, c.Family)
+	}
+	slices.Sort(families)
+	return slices.Compact(families)
+}
+
+func (k *Key) plain() bool { return k.Salter == nil && k.Func == nil }
+
+func (c *Cell) qualifier() string {
+	if c.WholeFamily {
+		return c.Qualifier
+	}
+	return cmp.Or(c.Qualifier, c.Column)
+}
+
+func (m *Mapping) check() error {
+	switch k := &m.Key; {
+	case len(k.Columns) == 0 || k.plain() && len(k.Columns) > 1 || k.Salter != nil && k.Func != nil:
+		return errors.New("the key needs one column, or columns and either a Salter or a Func")
+	case !k.plain() && (k.Type != "" || k.Binary):
+		return errors.New("a key made by a Salter or a Func takes no Type or Binary")
+	case len(m.Cells) == 0:
+		return errors.New("the mapping has no cells")
+	}
+	for i, c := range m.Cells {
+		if c.Family == "" || len(c.Family) > 127 || c.Family[0] == '.' || strings.ContainsAny(c.Family, `:/\`) || strings.ContainsFunc(c.Family, unicode.IsControl) {
+			return fmt.Errorf("column %s: %q is not the name of a family", c.Column, c.Family)
+		}
+		if c.WholeFamily && (c.Type != "" || c.Binary || c.Null != Null{}) {
+			return fmt.Errorf("column %s: a whole family takes no Type, Binary or Null", c.Column)
+		}
+		for _, other := range m.Cells[:i] {
+			if c.covers(&other) || other.covers(&c) {
+				return fmt.Errorf("columns %s and %s both go to %s:%s", other.Column, c.Column, c.Family, c.qualifier())
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Cell) covers(other *Cell) bool {
+	return c.Family == other.Family && (c.qualifier() == other.qualifier() || c.WholeFamily && strings.HasPrefix(other.qualifier(), c.Qualifier))
+}
