@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/examples/viewdepth/report"
+	"github.com/hivebridge/hivebridge/hbasesink"
+	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/jsonlog"
+	"github.com/hivebridge/hivebridge/rowkey"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hiveload"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
+)
+
+const date = "2014-12-11"
+
+var day, _ = time.Parse(time.DateOnly, date)
+
+var steps = []struct {
+	title string
+	run   func(*night, context.Context) error
+}{
+	{"A day of JSON logs becomes a Hive partition", (*night).logs},
+	{"A MySQL table becomes a Parquet table in Hive", (*night).importApps},
+	{"A script with {$date} sums the sales, and the day is replaced in MySQL", (*night).sales},
+	{"Each buyer's last order goes to HBase under a salted key, and Hive reads it there", (*night).buyers},
+	{"Page views in HBase become the view-depth report in MySQL", (*night).viewDepth},
+}
+
+func (n *night) logs(ctx context.Context) error {
+	src, dst := filepath.Join(n.dir, "logs"), filepath.Join(n.dir, day.Format("20060102"))
+	if err := sample.OrderLogs(src, day, 20); err != nil {
+		return err
+	}
+	files, err := jsonlog.ListDay(src, nil)
+	if err != nil {
+		return err
+	}
+	columns, err := jsonlog.ParseColumns("data.userid, data.appid, at=data.time, ordertype")
+	if err != nil {
+		return err
+	}
+	format := hivetext.Format{Delimiter: "|", Escape: `\`}
+	stats, err := jsonlog.PublishDay(ctx, dst, files.Files, columns, &jsonlog.Options{Format: format})
+	if err != nil {
+		return err
+	}
+	if err := n.hive.Exec(ctx, "CREATE TABLE orders (userid bigint, appid int, `at` timestamp, ordertype int) PARTITIONED BY (dt string) STORED AS ORC"); err != nil {
+		return err
+	}
+	load := n.load
+	load.Partition = hivesql.Partition{"dt": date}
+	if _, err := hiveload.Load(ctx, n.hive, "orders", hiveload.Files{Dir: dst, Format: format, Rows: &stats.Written}, &load); err != nil {
+		return err
+	}
+	return n.showHive(ctx, fmt.Sprintf("%d minute files: %v", len(files.Files), stats), "SELECT * FROM orders LIMIT 2")
+}
+
+func (n *night) importApps(ctx context.Context) error {
+	err := n.mysql(ctx, "CREATE TABLE @.apps (id int unsigned COMMENT '主键id', name varchar(20), price decimal(8,2))",
+		"INSERT INTO @.apps VALUES (1005, 'Baker''s Quest', 0.99), (1006, '三国', 6), (1007, 'Star|Port', 12.5)")
+	if err != nil {
+		return err
+	}
+	source, err := ddlgen.ReadMySQL(ctx, n.db, n.name, "apps")
+	if err != nil {
+		return err
+	}
+	table, _, err := ddlgen.FromMySQL(source, nil)
+	if err != nil {
+		return err
+	}
+	table.Kind = ddlgen.Managed
+	if err := table.Create(ctx, n.hive); err != nil {
+		return err
+	}
+	rows, err := source.Rows(ctx, n.db, nil)
+	if err != nil {
+		return err
+	}
+	stats, err := transfer.Copy(ctx, hiveload.NewSink(n.hive, "apps", &n.load), rows, nil)
+	if err != nil {
+		return err
+	}
+	return n.showHive(ctx, stats.String(), "DESCRIBE apps")
+}
+
+const salesScript = `
+CREATE TABLE IF NOT EXISTS sales (app string, orders bigint, revenue decimal(18,2)) PARTITIONED BY (dt string);
+INSERT OVERWRITE TABLE sales PARTITION (dt = '{$date}')
+SELECT name, count(*), sum(price) FROM orders JOIN apps ON appid = id WHERE dt = '{$date}' GROUP BY name;`
+
+func (n *night) sales(ctx context.Context) error {
+	script, err := hivesql.RenderScript(salesScript, hivesql.Params{"date": date})
+	if err != nil {
+		return err
+	}
+	if err := n.hive.Run(ctx, script, nil); err != nil {
+		return err
+	}
+	if err := n.mysql(ctx, "CREATE TABLE @.sales (app varchar(20), orders int, revenue decimal(12,2), dt date)"); err != nil {
+		return err
+	}
+	rows, err := n.hive.ReadTable(ctx, "sales", &hivesql.Selection{Partition: hivesql.Partition{"dt": date}})
+	if err != nil {
+		return err
+	}
+	stats, err := transfer.Copy(ctx, mysqlsink.Replace(n.db, n.name+".sales", mysqlsink.Where("dt = ?", date), nil), rows, nil)
+	if err != nil {
+		return err
+	}
+	back, err := n.queryMySQL(ctx, "SELECT orders, revenue, dt, app FROM @.sales ORDER BY orders")
+	show(stats.String(), back)
+	return err
+}
+
+func (n *night) buyers(ctx context.Context) error {
+	salter, err := rowkey.New(8, nil)
+	if err != nil {
+		return err
+	}
+	mapping := &hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"appid", "userid"}, Salter: salter}, Cells: hbasemap.Family("cf", "at", "ordertype")}
+	rows, err := n.hive.Query(ctx, "SELECT * FROM orders DISTRIBUTE BY userid SORT BY `at`, ordertype")
+	if err != nil {
+		return err
+	}
+	stats, err := transfer.Copy(ctx, hbasesink.New(n.zookeeper, n.name+"_devices", mapping, &hbasesink.Options{Create: true}), rows, nil)
+	if err != nil {
+		return err
+	}
+	table, err := ddlgen.FromHBase("buyers", n.name+"_devices", mapping)
+	if err != nil {
+		return err
+	}
+	if err := table.Create(ctx, n.hive); err != nil {
+		return err
+	}
+	return n.showHive(ctx, stats.String(), "SELECT * FROM buyers LIMIT 2")
+}
+
+func (n *night) viewDepth(ctx context.Context) error {
+	r := report.Default()
+	r.From, r.To, r.Zone, r.Load = day, day.AddDate(0, 0, 1), time.UTC, n.load
+	for _, table := range []*string{&r.MySQLTable, &r.Platforms.Table, &r.Dates.Table} {
+		*table = n.name + "." + *table
+	}
+	events := report.SampleEvents(day)
+	if err := r.CreateSample(ctx, n.hive, n.db, n.zookeeper, n.name+"_eventlog", events); err != nil {
+		return err
+	}
+	stats, err := r.Run(ctx, n.hive, n.db)
+	if err != nil {
+		return err
+	}
+	rows, err := n.queryMySQL(ctx, "SELECT "+strings.Join(report.Bands, ", ")+" FROM @.stats_view_depth JOIN @.dimension_platform "+
+		"ON id = platform_dimension_id WHERE platform_name = 'all' AND kpi_dimension_id = 5")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("   %d events: %v\n   Users by pages viewed, on all platforms:\n", len(events), stats)
+	for _, row := range rows {
+		chart(report.Bands, row)
+	}
+	return nil
+}

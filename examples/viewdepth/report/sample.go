@@ -1,0 +1,67 @@
+package report
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/hbasesink"
+	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/hivesql/hs2"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/transfertest"
+)
+
+var eventColumns = []string{"key", "pl", "en", "s_time", "p_url", "u_ud", "u_sd"}
+
+// SampleEvents returns page views around noon UTC of a day, as key, pl, en, s_time, p_url, u_ud and u_sd.
+func SampleEvents(day time.Time) (rows []transfer.Row) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for user := range 400 {
+		platform, views := []string{"website", "android", "ios"}[user%3], int(min(90, 1/(random.Float64()+0.001)))
+		for view := range views {
+			at := day.Add(12*time.Hour + time.Duration(view)*time.Second).UnixMilli()
+			rows = append(rows, transfertest.Strings(fmt.Sprintf("sample_%d_%d", at, user), platform, "e_pv", fmt.Sprint(at),
+				fmt.Sprint("/page/", view), fmt.Sprint("user", user), fmt.Sprintf("session%d_%d", user, view/12)))
+		}
+	}
+	return rows
+}
+
+// CreateSample makes the tables that the report needs, where they are missing, and puts events into HBase.
+func (r *Report) CreateSample(ctx context.Context, hive *hs2.Session, db *sql.DB, zookeeper, hbaseTable string, events []transfer.Row) error {
+	mapping := &hbasemap.Mapping{Key: hbasemap.Key{Columns: eventColumns[:1]}, Cells: hbasemap.Family("log", eventColumns[1:]...)}
+	mapping.Cells[2].Type = "bigint"
+	sink := hbasesink.New(zookeeper, hbaseTable, mapping, &hbasesink.Options{Create: true})
+	if _, err := transfer.Copy(ctx, sink, transfertest.NewSource(transfer.Strings(eventColumns...), events...), nil); err != nil {
+		return err
+	}
+	table, err := ddlgen.FromHBase(r.Events, hbaseTable, mapping)
+	if err != nil {
+		return err
+	}
+	table.IfNotExists = true
+	if err := table.Create(ctx, hive); err != nil {
+		return err
+	}
+	const dimension = "(`{$id}` int AUTO_INCREMENT PRIMARY KEY, `{$column}` %s NOT NULL UNIQUE) CHARSET utf8mb4"
+	for definition, d := range map[string]Dimension{
+		fmt.Sprintf(dimension, "varchar(45)"): r.Platforms,
+		fmt.Sprintf(dimension, "date"):        r.Dates,
+		"(" + strings.Join(columns, " bigint NOT NULL, ") + " date, PRIMARY KEY (" + strings.Join(key, ", ") + "))": {Table: r.MySQLTable},
+	} {
+		create, err := hivesql.RenderMySQL("CREATE TABLE IF NOT EXISTS {$table} "+definition, hivesql.Params{"table": d.Table, "id": d.ID, "column": d.Column})
+		if err == nil {
+			_, err = db.ExecContext(ctx, create)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
