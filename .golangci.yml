@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [integration, compat, faults]
+  build-tags: [integration, compat, bench]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nolintlint, revive, rowserrcheck, unconvert, unparam]

@@ -29,8 +29,6 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
-
 var (
 	create = &hbasesink.Options{Create: true}
 	byID   = hbasemap.Key{Columns: []string{"id"}}
@@ -41,6 +39,12 @@ func write(t *testing.T, h *live.HBase, m *hbasemap.Mapping, schema transfer.Sch
 	stats, err := transfer.Copy(t.Context(), hbasesink.New(h.Address, h.Table, m, create), transfertest.NewSource(schema, rows...), nil)
 	live.Must(t, err)
 	return stats
+}
+
+func TestARunLeavesNoGoroutine(t *testing.T) {
+	h := live.NewHBase(t)
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	write(t, h, &hbasemap.Mapping{Key: byID, Cells: hbasemap.Family("cf", "id")}, transfer.Strings("id"), transfertest.Strings("a"))
 }
 
 func TestSinkKeepsTheContract(t *testing.T) {

@@ -33,9 +33,6 @@ func (v *server) dialBinary(ctx context.Context) (*binaryLink, error) {
 	}
 	if err != nil {
 		_ = socket.Close()
-		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-			return nil, fmt.Errorf("%w (name your CA with sslCA=/path/ca.pem)", err)
-		}
 		return nil, v.withHint(err)
 	}
 	return &binaryLink{socket: socket, client: newClient(transport), timeout: v.ReplyTimeout, turn: make(chan struct{}, 1)}, nil

@@ -131,6 +131,9 @@ func (v *server) withHint(err error) error {
 	if _, answered := errors.AsType[*httpError](err); answered || errors.Is(err, errLogin) || errors.Is(err, errWeakQOP) {
 		return err
 	}
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return fmt.Errorf("%w (name your CA with sslCA=/path/ca.pem)", err)
+	}
 	toggle := func(on bool, option string) string {
 		if on {
 			return "without " + option
