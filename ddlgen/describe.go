@@ -1,6 +1,7 @@
 package ddlgen
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -18,11 +19,29 @@ import (
 
 // Describe reads the definition of "table" or "database.table", apart from its buckets and skew.
 func Describe(ctx context.Context, hive Hive, table string) (*Table, error) {
+	return describe(ctx, hive, table, "")
+}
+
+// DescribePartition is [Describe] for one partition, whose columns and location can differ from its table's.
+// It returns nil if the table has no such partition.
+func DescribePartition(ctx context.Context, hive Hive, table string, p hivesql.Partition) (*Table, error) {
+	quoted, nameErr := hivesql.QuoteTable(table)
+	spec, err := p.Spec()
+	if err := cmp.Or(nameErr, err); err != nil {
+		return nil, err
+	}
+	if found, err := hive.QueryAll(ctx, "SHOW PARTITIONS "+quoted+" "+spec); len(found) == 0 {
+		return nil, err
+	}
+	return describe(ctx, hive, table, spec)
+}
+
+func describe(ctx context.Context, hive Hive, table, spec string) (*Table, error) {
 	quoted, err := hivesql.QuoteTable(table)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := hive.QueryAll(ctx, "DESCRIBE FORMATTED "+quoted)
+	rows, err := hive.QueryAll(ctx, "DESCRIBE FORMATTED "+quoted+" "+spec)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +84,9 @@ func parseDescription(rows []transfer.Row) *Table {
 	}
 	if strings.HasSuffix(t.SerDe, ".LazySimpleSerDe") && t.Handler == "" {
 		maps.Copy(t.SerDeProperties, t.Properties) // a table's own properties win
+		if encoding := t.SerDeProperties["serialization.encoding"]; encoding != "" {
+			t.Properties["serialization.encoding"] = encoding // which Text cannot express
+		}
 		t.Text, t.SerDe, t.SerDeProperties = new(hivetext.FormatOf(t.SerDeProperties)), "", nil
 	}
 	return t

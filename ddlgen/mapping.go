@@ -27,6 +27,8 @@ const (
 // Mapping says how a MySQL table becomes a Hive table. Nil is the exact mapping. Keys match in any letter case.
 type Mapping struct {
 	Preset Preset
+	// StoredAs defaults to Parquet.
+	StoredAs Storage
 	// ByType overrides the preset for a type, in full ("tinyint(1)") or by its name ("datetime").
 	ByType map[string]hivesql.Type
 	// ByColumn overrides both for a column, by its name in MySQL.
@@ -58,7 +60,7 @@ func lookUp[V hivesql.Type | string](m map[string]V, name string) V {
 
 func renamed(names map[string]string, name string) string { return cmp.Or(lookUp(names, name), name) }
 
-// FromMySQL returns an external Parquet table of the same name, with no database, for the caller to adjust.
+// FromMySQL returns an external table of the same name, with no database, for the caller to adjust.
 func FromMySQL(src *MySQLTable, m *Mapping) (*Table, []Note, error) {
 	m = cmp.Or(m, &Mapping{})
 	var notes []Note
@@ -69,7 +71,7 @@ func FromMySQL(src *MySQLTable, m *Mapping) (*Table, []Note, error) {
 		}
 		return portable
 	}
-	t := &Table{Name: src.Name, StoredAs: Parquet, Comment: comment("", src.Comment, maxTableComment)}
+	t := &Table{Name: src.Name, StoredAs: cmp.Or(m.StoredAs, Parquet), Comment: comment("", src.Comment, maxTableComment)}
 	for _, c := range src.Columns {
 		from := mysqltype.Parse(c.Type)
 		exact, remark := exactType(from)
@@ -80,6 +82,8 @@ func FromMySQL(src *MySQLTable, m *Mapping) (*Table, []Note, error) {
 		chosen := cmp.Or(lookUp(m.ByColumn, c.Name), lookUp(m.ByType, c.Type), lookUp(m.ByType, from.Base), preset)
 		if !holds(chosen, exact) {
 			notes = append(notes, Note{c.Name, fmt.Sprintf("%s cannot hold every value of %.60s, as %s does", chosen, c.Type, exact), true})
+		} else if t.StoredAs == Avro && chosen.Base() == "timestamp" && from.Size > 3 {
+			notes = append(notes, Note{c.Name, "Avro keeps only milliseconds", true})
 		} else if remark != "" {
 			notes = append(notes, Note{Column: c.Name, Text: remark})
 		}

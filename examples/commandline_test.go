@@ -60,6 +60,12 @@ func TestEveryProgramHasHelpAndRefusesWrongUsage(t *testing.T) {
 	}
 	live.Example(t, "hivef", "hivef/report.hql").Exits(2, "no value for {$date} (line 13)")
 	live.Example(t, "hivef", "hivef/report.hql", "-date", "").Exits(2, "-date has no value")
+	for _, slip := range []string{"-timeout", "-dryrun", "-hiveconf"} {
+		live.Example(t, "hivef", "hivef/report.hql", "-date", "1", slip, "1", "--dry-run").Exits(2, slip)
+	}
+	log := live.File(t, "in.log", `{"a":1}`)
+	live.Example(t, "json2hive", "--src", log, "--reject-file", log).Exits(2, "not a file of rejected rows")
+	live.Example(t, "json2hive", "--src", "20141211", "--dst", t.TempDir()).Exits(2, "give --day")
 	live.Example(t, "viewdepth", "-sd", "13/12/2015").Exits(2, "2014-12-11 or 20141211")
 	live.Example(t, "viewdepth", "-sd", "2015-12-13", "-ed", "2015-12-13").Exits(2, "after -sd")
 }

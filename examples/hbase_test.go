@@ -33,6 +33,9 @@ func TestHive2HBaseGivesOneTableBothWays(t *testing.T) {
 	run(streamed.Table, "--day 20190718 --create=false").Exits(1, "table not found")
 	const counts = "3000 read, 2970 written, 30 skipped"
 	run(streamed.Table, "--day 2019-07-18").Exits(0, counts)
+	for _, buckets := range []string{"1", "50"} {
+		run(streamed.Table, "--day 20190718 --buckets "+buckets).Exits(1, "not made with "+buckets+" buckets")
+	}
 	run(inserted.Table, "--day 20190718 --in-cluster").Exits(0, counts)
 	dump := streamed.Dump()
 	if diff := cmp.Diff(dump, inserted.Dump()); diff != "" || strings.Count(dump, "\n") != 693 {
@@ -136,6 +139,7 @@ func TestViewDepthMakesItsSampleOnlyWhenAsked(t *testing.T) {
 	live.Example(t, "viewdepth").With(servers...).Exits(1, "stats_view_depth")
 	live.Example(t, "viewdepth", "--sample", "--hbase-table", h.Table).With(servers...).Exits(0, "8 written")
 	live.Example(t, "viewdepth", "--sample", "--hbase-table", h.Table).With(servers...).Exits(1, "event_logs exists")
+	live.Example(t, "viewdepth", "--sample", "--hbase-table", h.Table, "--events", "e", "--mysql-table", "m").With(servers...).Exits(1, h.Table+" exists")
 }
 
 func TestNightlyToursAndCleansUpEvenAfterCtrlC(t *testing.T) {

@@ -28,6 +28,7 @@ const (
 // A client is the part of gohbase that we use, which is the same in its later versions.
 type client interface {
 	Get(*hrpc.Get) (*hrpc.Result, error)
+	Scan(*hrpc.Scan) hrpc.Scanner
 	Put(*hrpc.Mutate) (*hrpc.Result, error)
 	Delete(*hrpc.Mutate) (*hrpc.Result, error)
 	Close()
@@ -119,7 +120,10 @@ func (c *cluster) checkTable(ctx context.Context, hbase client, m *hbasemap.Mapp
 			return withoutTrace(err)
 		}
 	}
-	return nil
+	if m.Key.Salter == nil {
+		return nil
+	}
+	return c.checkSalt(ctx, hbase, m.Key.Salter)
 }
 
 func (c *cluster) create(ctx context.Context, m *hbasemap.Mapping) error {

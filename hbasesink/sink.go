@@ -42,7 +42,7 @@ func New(address, table string, mapping *hbasemap.Mapping, opts *Options) *Sink 
 	return &Sink{cluster: newCluster(address, table, o), mapping: cmp.Or(mapping, &hbasemap.Mapping{})}
 }
 
-// Prepare checks ZooKeeper, the table and its families, and creates the table if it may. Begin calls it.
+// Prepare checks ZooKeeper, the table, its families and the salt of a few keys, and creates the table if it may. Begin calls it.
 func (s *Sink) Prepare(ctx context.Context) error {
 	if err := s.prepare(ctx, s.mapping); err != nil {
 		return fmt.Errorf("HBase table %s: %w", s.table, err)

@@ -28,10 +28,20 @@ func Split(script string) ([]Statement, error) {
 		if word := firstWord(s.SQL); word == "source" || word[0] == '!' {
 			return nil, fmt.Errorf("line %d: %.40q is a command of the local hive program, which a server cannot run", s.Line, s.SQL)
 		}
+		if swallowed.MatchString(s.SQL) && !holdsSQL.MatchString(s.SQL) && slices.ContainsFunc(group, isCommand) {
+			return nil, fmt.Errorf("line %d: a semicolon is missing, so the command would swallow the next statement", s.Line)
+		}
 		statements = append(statements, s)
 	}
 	return statements, nil
 }
+
+var (
+	swallowed = regexp.MustCompile(`(?i)\n\s*(?:set|add|dfs|use|select|with|from|insert|load|create|alter|drop|truncate|msck|analyze)\s`)
+	holdsSQL  = regexp.MustCompile(`(?i)^set\s+[^=\s]+\s*=[\s(]*(?:select|with|from|insert|case)\s`)
+)
+
+func isCommand(t sqlscan.Token) bool { return t.Kind == sqlscan.Command }
 
 // RenderScript is [Split] and [Render] together. Lines are those of the template.
 func RenderScript(script string, values ...Values) ([]Statement, error) {

@@ -24,6 +24,7 @@ func TestSplitFindsStatementsAndTheirLines(t *testing.T) {
 		"escapes and backticks":                {"select 'a\\';', `b``;`;", statements{{"select 'a\\';', `b``;`", 1}}},
 		"a glob in a command":                  {"dfs -ls /a/*;\nselect 1", statements{{"dfs -ls /a/*", 1}, {"select 1", 2}}},
 		"quotes in commands":                   {"set a=it's; set b='x;y'; set c=1\\;2", statements{{"set a=it's", 1}, {"set b='x;y'", 1}, {"set c=1;2", 1}}},
+		"SQL in a variable":                    {"set hivevar:q=select a\nfrom t; -- x", statements{{"set hivevar:q=select a\nfrom t", 1}}},
 		"only comments":                        {"-- a\n;;/* b */", nil},
 		"exit":                                 {"select 1; EXIT; select 2", statements{{"select 1", 1}}},
 	} {
@@ -36,14 +37,16 @@ func TestSplitFindsStatementsAndTheirLines(t *testing.T) {
 
 func TestSplitNamesTheLineOfWhatCannotRun(t *testing.T) {
 	for script, want := range map[string]string{
-		"select 1;\nselect 'a":      "line 2: a string is left open",
-		"select 1;\nselect `a":      "line 2: a backtick is left open",
-		"\n\n/* a /* b */":          "line 3: a comment is left open",
-		"select /*+ a":              "line 1: a hint is left open",
-		"select 1;\nselect '\xca'":  "line 2: the text is not UTF-8",
-		"s\x00e\x00":                "line 1: the text is not UTF-8",
-		"select 1;\nSOURCE a.hql;":  "line 2: \"SOURCE a.hql\" is a command of the local hive program",
-		"select 1;\n!echo it's ok;": "line 2: \"!echo it's ok\" is a command",
+		"select 1;\nselect 'a":                  "line 2: a string is left open",
+		"select 1;\nselect `a":                  "line 2: a backtick is left open",
+		"\n\n/* a /* b */":                      "line 3: a comment is left open",
+		"\ndfs -rm -r /out--old;":               "line 2: HiveServer2 would cut",
+		"set a=1 -- x\ninsert into t select 1;": "line 1: a semicolon is missing",
+		"select /*+ a":                          "line 1: a hint is left open",
+		"select 1;\nselect '\xca'":              "line 2: the text is not UTF-8",
+		"s\x00e\x00":                            "line 1: the text is not UTF-8",
+		"select 1;\nSOURCE a.hql;":              "line 2: \"SOURCE a.hql\" is a command of the local hive program",
+		"select 1;\n!echo it's ok;":             "line 2: \"!echo it's ok\" is a command",
 	} {
 		if got, err := hivesql.Split(script); got != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, %v", script, got, err)

@@ -20,7 +20,7 @@ import (
 // a rerun replaces and never doubles, and of two runs at once the later one wins.
 func PublishDay(ctx context.Context, dir string, files []string, columns []Column, opts *Options) (transfer.Stats, error) {
 	opts = cmp.Or(opts, &Options{})
-	check := func() error { return checkFolder(dir, opts.ReplaceForeign) }
+	check := func() error { return CheckFolder(dir, opts) }
 	if err := check(); err != nil {
 		return transfer.Stats{}, err
 	}
@@ -54,7 +54,8 @@ func PublishDay(ctx context.Context, dir string, files []string, columns []Colum
 	return stats, err
 }
 
-func checkFolder(dir string, replaceForeign bool) error {
+// CheckFolder returns the error with which [PublishDay] would refuse to replace dir.
+func CheckFolder(dir string, opts *Options) error {
 	if dir == "" {
 		return errors.New("jsonlog: there is no folder to publish")
 	}
@@ -62,7 +63,7 @@ func checkFolder(dir string, replaceForeign bool) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err != nil || replaceForeign {
+	if err != nil || opts != nil && opts.ReplaceForeign {
 		return err
 	}
 	var ours []string

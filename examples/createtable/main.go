@@ -22,12 +22,12 @@ Example:
 
 type job struct {
 	*cli.Command
-	mapping   ddlgen.Mapping
-	filter    ddlgen.Filter
-	keys      []hivesql.Column
-	storage   ddlgen.Storage
-	warehouse string
-	apply     bool
+	mapping            ddlgen.Mapping
+	filter             ddlgen.Filter
+	keys               []hivesql.Column
+	warehouse          string
+	apply, failOnDrift bool
+	columnsSeen        []ddlgen.MySQLColumn
 }
 
 func main() {
@@ -43,6 +43,7 @@ func main() {
 	rename := j.StringArray("rename", nil, "rename a column, as `old=new`")
 	j.BoolVar(&j.mapping.Strict, "strict", false, "fail a table if anything may be lost or is changed")
 	j.BoolVar(&j.apply, "apply", false, "add columns, widen types and set comments where a table has drifted")
+	j.BoolVar(&j.failOnDrift, "fail-on-drift", false, "exit with 1 if a table is left with drift")
 	j.UseMySQL()
 	j.UseHive()
 	j.ParseArgs(os.Args[1:], "", "mdb mt hdb ht p")
@@ -51,7 +52,7 @@ func main() {
 		j.Check(cli.Usage("-mdb and -hdb are needed, and -ht needs -mt"))
 	}
 	j.mapping.Preset = choose(j, "--mapping", *preset, map[string]ddlgen.Preset{"exact": ddlgen.Exact, "legacy": ddlgen.Legacy})
-	j.storage = choose(j, "--format", *format, map[string]ddlgen.Storage{
+	j.mapping.StoredAs = choose(j, "--format", *format, map[string]ddlgen.Storage{
 		"parquet": ddlgen.Parquet, "orc": ddlgen.ORC, "avro": ddlgen.Avro, "text": ddlgen.TextFile, "textfile": ddlgen.TextFile,
 	})
 	if choose(j, "-p", cmp.Or(j.Params["p"], "n"), map[string]bool{"y": true, "n": false}) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -57,10 +58,16 @@ func (j *job) run(ctx context.Context) error {
 	if j.DryRun {
 		j.Summary = fmt.Sprintf("%d printed, %d failed", counts["printed"], counts["failed"])
 	}
-	if err := out.Flush(); err != nil || counts["failed"] == 0 {
+	if err := out.Flush(); err != nil {
 		return err
 	}
-	return fmt.Errorf("%s", j.Summary)
+	if counts["failed"] > 0 || j.failOnDrift && counts["drifted"] > 0 {
+		return errors.New(j.Summary)
+	}
+	if len(among(j.columnsSeen, j.mapping.ByColumn))+len(among(j.columnsSeen, j.mapping.Rename)) < len(j.mapping.ByColumn)+len(j.mapping.Rename) {
+		return fmt.Errorf("%s, but a --rename or --column-type names a column that no table has", j.Summary)
+	}
+	return nil
 }
 
 func (j *job) table(ctx context.Context, db *sql.DB, hive *hs2.Session, name string) (outcome string, details []string, err error) {
@@ -107,8 +114,9 @@ func (j *job) define(ctx context.Context, db *sql.DB, name string) (*ddlgen.Tabl
 		return nil, err
 	}
 	mapping := j.mapping
+	j.columnsSeen = append(j.columnsSeen, src.Columns...)
 	if j.Params["mt"] == "" { // across a database, a column's options apply wherever it occurs
-		mapping.ByColumn, mapping.Rename = forTable(src, mapping.ByColumn), forTable(src, mapping.Rename)
+		mapping.ByColumn, mapping.Rename = among(src.Columns, mapping.ByColumn), among(src.Columns, mapping.Rename)
 	}
 	t, notes, err := ddlgen.FromMySQL(src, &mapping)
 	if err != nil {
@@ -117,18 +125,18 @@ func (j *job) define(ctx context.Context, db *sql.DB, name string) (*ddlgen.Tabl
 	for _, note := range notes {
 		j.Note("warning: %s, %v", name, note)
 	}
-	t.Database, t.Name, t.IfNotExists, t.PartitionedBy, t.StoredAs = j.Params["hdb"], cmp.Or(j.Params["ht"], name), true, j.keys, j.storage
+	t.Database, t.Name, t.IfNotExists, t.PartitionedBy = j.Params["hdb"], cmp.Or(j.Params["ht"], name), true, j.keys
 	t.Location = strings.TrimSuffix(j.warehouse, "/") + strings.ToLower("/"+t.Database+".db/"+t.Name)
-	if j.storage == ddlgen.TextFile {
+	if t.StoredAs == ddlgen.TextFile {
 		t.Text = &hivetext.Format{Escape: `\`}
 	}
 	return t, nil
 }
 
-func forTable[V ~string](src *ddlgen.MySQLTable, byColumn map[string]V) map[string]V {
+func among[V ~string](columns []ddlgen.MySQLColumn, byColumn map[string]V) map[string]V {
 	byColumn = maps.Clone(byColumn)
 	maps.DeleteFunc(byColumn, func(name string, _ V) bool {
-		return !slices.ContainsFunc(src.Columns, func(c ddlgen.MySQLColumn) bool { return strings.EqualFold(c.Name, name) })
+		return !slices.ContainsFunc(columns, func(c ddlgen.MySQLColumn) bool { return strings.EqualFold(c.Name, name) })
 	})
 	return byColumn
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -33,7 +34,7 @@ type job struct {
 	day                             time.Time
 	order                           []ordering
 	mapping                         *hbasemap.Mapping
-	inCluster, create               bool
+	inCluster, create, allowEmpty   bool
 }
 
 func main() {
@@ -48,6 +49,7 @@ func main() {
 	order := j.StringSlice("order-by", nil, "the event that comes last by these `columns` wins; add DESC to reverse one")
 	j.BoolVar(&j.inCluster, "in-cluster", false, "have Hive's own engine write the rows")
 	j.BoolVar(&j.create, "create", true, "create the HBase table if it is missing, with a region for each bucket")
+	j.BoolVar(&j.allowEmpty, "allow-empty", false, "accept a partition with no rows")
 	j.UseRejects()
 	j.UseHive()
 	j.UseHBase()
@@ -87,9 +89,14 @@ func (j *job) run(ctx context.Context) error {
 		}
 	}
 	if j.inCluster {
-		return j.insert(ctx, hive, query)
+		err = j.insert(ctx, hive, query)
+	} else {
+		err = j.stream(ctx, hive, j.inOrder(query), sink)
 	}
-	return j.stream(ctx, hive, j.inOrder(query), sink)
+	if err == nil && !j.DryRun && j.Stats.Read == 0 && !j.allowEmpty {
+		return errors.New("the partition has no rows: --allow-empty accepts that")
+	}
+	return err
 }
 
 func (j *job) stream(ctx context.Context, hive *hs2.Session, query string, sink transfer.Sink) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
@@ -16,6 +17,8 @@ type job struct {
 	table, delete string
 	columns       []string
 }
+
+var deletion = regexp.MustCompile(`(?i)\b(?:delete|truncate)\b`) // for --dry-run; the sink looks more closely
 
 func loadJob(c *cli.Command, file string) (*job, error) {
 	keys, err := c.ReadJobFile(file, "hive_sql", "mysql_table", "mysql_columns", "mysql_delete")
@@ -40,6 +43,14 @@ func loadJob(c *cli.Command, file string) (*job, error) {
 	}
 	if j.table, j.delete = mysql("mysql_table"), mysql("mysql_delete"); keys["mysql_table"] == "" {
 		check("mysql_table", errors.New("it is missing or empty"))
+	}
+	if j.delete != "" && !deletion.MatchString(j.delete) {
+		check("mysql_delete", errors.New("it is neither DELETE nor TRUNCATE"))
+	}
+	for _, s := range j.script[:max(0, len(j.script)-1)] {
+		if strings.EqualFold(strings.Fields(s.SQL)[0], "select") {
+			check("hive_sql", errors.New("it has more than one query, and only the last could be exported"))
+		}
 	}
 	if list := mysql("mysql_columns"); list != "" {
 		j.columns, err = mysqlsink.ParseColumns(list)

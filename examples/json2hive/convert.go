@@ -35,8 +35,11 @@ func (j *job) convertFile(ctx context.Context) (err error) {
 }
 
 func (j *job) convertDay(ctx context.Context) error {
+	if named, err := cli.Day("", filepath.Base(j.src), nil); err == nil && !j.Changed("day") && !named.Equal(j.files.Date) {
+		return cli.Usage("--src is named after another day than yesterday, so give --day")
+	}
 	// Publishing replaces the whole folder.
-	if inside(j.dir(), j.src) || j.RejectFile != "" && inside(j.dir(), j.RejectFile) {
+	if cli.Contains(j.dir(), j.src) || j.RejectFile != "" && cli.Contains(j.dir(), j.RejectFile) {
 		return cli.Usage("--src and --reject-file must lie outside %s", j.dir())
 	}
 	day, err := jsonlog.ListDay(j.src, &j.files)
@@ -51,10 +54,11 @@ func (j *job) convertDay(ctx context.Context) error {
 	}
 	if j.DryRun {
 		fmt.Printf("would convert %d files from %s into %s\n", len(day.Files), j.src, j.dir())
-		return nil
+		return jsonlog.CheckFolder(j.dir(), &j.opts)
 	}
+	usual := j.dir() + ".rejects.jsonl"
 	if j.AllowsRejects() && j.RejectFile == "" {
-		j.RejectFile = j.dir() + ".rejects.jsonl"
+		j.RejectFile = usual
 	}
 	if err := os.MkdirAll(j.dst, 0o777); err != nil {
 		return err
@@ -65,18 +69,8 @@ func (j *job) convertDay(ctx context.Context) error {
 	stats, err := jsonlog.PublishDay(ctx, j.dir(), day.Files, j.columns, &j.opts)
 	if j.Summary, j.Stats = j.dir(), &stats; stats.Rejected > 0 {
 		j.Note("the rejected lines are in %s", j.RejectFile)
+	} else if err == nil {
+		_ = os.Remove(usual) // an earlier run's, if any, no longer describes the day
 	}
 	return err
-}
-
-func inside(dir, path string) bool {
-	resolve := func(path string) string {
-		path, _ = filepath.Abs(path)
-		if real, err := filepath.EvalSymlinks(path); err == nil {
-			return real
-		}
-		return path
-	}
-	relative, err := filepath.Rel(resolve(dir), resolve(path))
-	return err == nil && filepath.IsLocal(relative)
 }

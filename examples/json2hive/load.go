@@ -30,7 +30,7 @@ func (j *job) convertAndLoad(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	opts := hiveload.Options{Partition: hivesql.Partition{j.key: j.files.Date.Format(time.DateOnly)}, AllowEmpty: j.opts.AllowEmpty}
+	opts := hiveload.Options{Partition: hivesql.Partition{j.key: j.partitionValue(table)}, AllowEmpty: j.opts.AllowEmpty}
 	route := "from this machine's disk"
 	if hdfs, err := j.HDFS(ctx, ""); err != nil {
 		return err
@@ -38,13 +38,18 @@ func (j *job) convertAndLoad(ctx context.Context) error {
 		defer hdfs.Close()
 		opts.HDFS, route = hdfs, "through HDFS"
 	}
-	if j.src != "" {
-		if err := j.followTable(table); err != nil {
-			return err
+	if table != nil {
+		err = hiveload.Check(ctx, hive, j.table, hiveload.Files{Dir: j.dir()}, &opts)
+	}
+	if err == nil && j.src != "" {
+		if err = j.followTable(table); err == nil {
+			err = j.convertDay(ctx)
 		}
-		if err := j.convertDay(ctx); err != nil {
-			return err
-		}
+	} else if err == nil && !j.wait {
+		_, err = jsonlog.ReadManifest(j.dir())
+	}
+	if err != nil {
+		return err
 	}
 	if j.DryRun {
 		fmt.Printf("would overwrite %s %v with %s, %s\n", j.table, opts.Partition, j.dir(), route)
@@ -54,20 +59,28 @@ func (j *job) convertAndLoad(ctx context.Context) error {
 	return j.load(ctx, hive, table, &opts)
 }
 
+func (j *job) partitionValue(table *ddlgen.Table) string {
+	if table != nil && slices.ContainsFunc(table.PartitionedBy, func(c hivesql.Column) bool { return strings.HasSuffix(c.Type.Base(), "int") }) {
+		return j.files.Date.Format("20060102")
+	}
+	return j.files.Date.Format(time.DateOnly)
+}
+
 // existingTable returns nil if there is none.
 func (j *job) existingTable(ctx context.Context, hive *hs2.Session) (*ddlgen.Table, error) {
 	if exists, err := ddlgen.Exists(ctx, hive, j.table); !exists {
 		return nil, err
 	}
-	partitions, err := hive.Partitions(ctx, j.table)
+	table, err := ddlgen.Describe(ctx, hive, j.table)
 	if err != nil {
 		return nil, err
 	}
+	partitions, err := hive.Partitions(ctx, j.table)
 	old := j.files.Date.Format("20060102")
-	if slices.ContainsFunc(partitions, func(p hivesql.Partition) bool { return p[strings.ToLower(j.key)] == old }) {
+	if j.partitionValue(table) != old && slices.ContainsFunc(partitions, func(p hivesql.Partition) bool { return p[strings.ToLower(j.key)] == old }) {
 		return nil, fmt.Errorf("%s has this day as %s=%s, so loading it would double it: drop or rename that partition", j.table, j.key, old)
 	}
-	return ddlgen.Describe(ctx, hive, j.table)
+	return table, err
 }
 
 // followTable converts to the table's format and types, so that a line which the table cannot take is a bad line.

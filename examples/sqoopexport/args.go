@@ -54,6 +54,8 @@ func (j *job) translate(args []string) (ours []string, err error) {
 		name, value, attached := strings.Cut(args[0], "=")
 		if args = args[1:]; len(name) > 2 && (name[:2] == "-D" || name[:2] == "-m" && name[2] <= '9' && name[2] >= '0') {
 			name, attached = name[:2], true
+		} else if strings.HasPrefix(name, "-p") && j.Lookup(name[1:]) == nil && name != "-package-name" {
+			return nil, cli.Usage("-p is not supported: write --password, --password-file or -P")
 		} else if len(name) > 2 && name[0] == '-' && name[1] != '-' { // Sqoop takes -table for --table
 			name = "-" + name
 		}

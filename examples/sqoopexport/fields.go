@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -68,6 +69,9 @@ func (j *job) source(ctx context.Context, files hivetext.Files, schema transfer.
 	src, err := hivetext.NewSource(ctx, files, nil)
 	if err != nil {
 		return nil, "", err
+	}
+	if len(src.Paths()) == 0 && !j.opts.AllowEmpty {
+		return nil, "", fmt.Errorf("%s on %s has no data file: --allow-empty accepts that", strings.Join(j.dirs, " "), where)
 	}
 	return transfer.Map(src, schema, func(_ context.Context, dst, _ *transfer.Record) error {
 		for i, v := range dst.Row() {

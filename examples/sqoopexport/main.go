@@ -35,6 +35,7 @@ func main() {
 	j.defineSqoopOptions()
 	j.opts = j.UseSink()
 	j.BoolVar(&j.opts.AllowUnsafeKey, "allow-unsafe-key", false, "accept an --update-key that is not the table's only unique index")
+	j.BoolVar(&j.opts.AllowEmpty, "allow-empty", false, "accept an export folder with no data file")
 	j.UseRejects()
 	j.UseHDFS()
 	j.UseMySQL()

@@ -100,6 +100,8 @@ func glob(fsys fs.FS, pattern string) (matches []string, err error) {
 			more, err := glob(fsys, pattern[:m[0]]+choice+pattern[m[1]:])
 			if matches = append(matches, more...); err != nil {
 				return nil, err
+			} else if len(more) == 0 {
+				return nil, fmt.Errorf("nothing matches the choice %q in /%s", choice, pattern)
 			}
 		}
 		return matches, nil

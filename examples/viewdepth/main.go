@@ -8,7 +8,6 @@ import (
 	"time"
 	_ "time/tzdata" // for machines without a zone database
 
-	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
 	"github.com/hivebridge/hivebridge/examples/viewdepth/report"
 )
@@ -35,7 +34,7 @@ func main() {
 	c.StringToStringVar(&r.Dates.Parts, "date-parts", nil, "fill columns of a new date, as `column=part,...`, from year, season, month, week, day")
 	c.IntVar(&r.UserKPI, "user-kpi", r.UserKPI, "the KPI `id` of the rows by user")
 	c.IntVar(&r.SessionKPI, "session-kpi", r.SessionKPI, "the KPI `id` of the rows by session")
-	sample := c.Bool("sample", false, "first create the tables, and a day of events; refused if the events table exists")
+	sample := c.Bool("sample", false, "first create the tables, and a day of events; refused if any of them exists")
 	hbaseTable := c.String("hbase-table", "eventlog", "the HBase `table` for --sample")
 	c.BoolVar(&r.Load.AllowEmpty, "allow-empty", false, "accept days with no page views")
 	write := c.UseSink()
@@ -102,16 +101,14 @@ func run(ctx context.Context, c *cli.Command, r *report.Report, sample bool, hba
 	}
 	if sample {
 		zookeeper, err := c.NeedServer("hbase-zk")
+		if err == nil {
+			err = r.CheckNothingIsReal(ctx, hive, db, zookeeper, hbaseTable)
+		}
+		if err == nil {
+			err = r.CreateSample(ctx, hive, db, zookeeper, hbaseTable, report.SampleEvents(r.From))
+		}
 		if err != nil {
-			return err
-		}
-		if exists, err := ddlgen.Exists(ctx, hive, r.Events); err != nil {
-			return err
-		} else if exists {
-			return fmt.Errorf("%s exists, and sample events must not mix with real ones: leave out --sample", r.Events)
-		}
-		if err := r.CreateSample(ctx, hive, db, zookeeper, hbaseTable, report.SampleEvents(r.From)); err != nil {
-			return err
+			return fmt.Errorf("--sample: %w", err)
 		}
 	}
 	stats, err := r.Run(ctx, hive, db)

@@ -81,6 +81,10 @@ func (s *scanner) step() error {
 		return nil
 	}
 	if s.quote == 0 {
+		if s.plain == Command && strings.HasPrefix(rest, "--") && s.text[s.at-1] > ' ' {
+			s.flush()
+			return fmt.Errorf("line %d: HiveServer2 would cut this command short at --: put a space before a comment, or quotes around a value", s.line)
+		}
 		if n, isComment := s.comment(rest); isComment {
 			return s.emit(Comment, n, "comment")
 		}

@@ -1,4 +1,4 @@
-// Package hiveload overwrites a Hive table or partition, of any file format, with text files or with the rows
+// Package hiveload overwrites a Hive table or partition, stored as text, ORC, Parquet or Avro, with text files or with the rows
 // of any transfer.Source.
 //
 // Every value is first checked against its column. The files are then copied to a temporary table, Hive's count

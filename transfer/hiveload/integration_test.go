@@ -157,3 +157,22 @@ func TestEveryMySQLTypeIsImportedExactly(t *testing.T) {
 	_, err = transfer.Copy(t.Context(), hiveload.NewSink(hive, "every", nil), rows, nil)
 	live.WantError(t, err, "row 1, column c18", "0000-00-00")
 }
+
+func TestATargetThatWouldChangeValuesIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	hive := live.NewHive(t,
+		"CREATE TABLE grown (a string) PARTITIONED BY (dt string)", "ALTER TABLE grown ADD PARTITION (dt = 'x')", "ALTER TABLE grown ADD COLUMNS (b string)",
+		"CREATE EXTERNAL TABLE here (a string, b string) PARTITIONED BY (dt string)", "ALTER TABLE here ADD PARTITION (dt = 'x') LOCATION "+hivesql.Quote(dir),
+		"CREATE TABLE gbk (a string, b string) PARTITIONED BY (dt string)", "ALTER TABLE gbk SET SERDEPROPERTIES ('serialization.encoding' = 'GBK')")
+	for _, format := range []string{"textfile", "rcfile", "avro", "orc"} {
+		hive.Do("CREATE TABLE t_" + format + " (a string, b timestamp) PARTITIONED BY (dt string) STORED AS " + format)
+	}
+	live.Must(t, os.WriteFile(filepath.Join(dir, "rows"), []byte("a\x011969-12-31 23:59:59.000001\n\uFEFFb\x01\\N\n"), 0o600))
+	for table, want := range map[string]string{
+		"grown": "older columns", "here": "would delete the files", "gbk": "GBK", "t_rcfile": "may change values",
+		"t_textfile": "rows:2, column a", "t_avro": "rows:1, column b", "t_orc": "rows:1, column b",
+	} {
+		_, err := hiveload.Load(t.Context(), hive, table, hiveload.Files{Dir: dir}, &hiveload.Options{Partition: hivesql.Partition{"dt": "x"}})
+		live.WantError(t, err, want)
+	}
+}

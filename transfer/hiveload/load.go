@@ -48,7 +48,7 @@ type Files struct {
 // Load overwrites "table" or "database.table" with the files, and returns the number of rows.
 // While it runs, nothing else may use the session.
 func Load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts *Options) (rows int64, err error) {
-	t, err := newTarget(ctx, hive, table, files.Columns, *cmp.Or(opts, &Options{}))
+	t, err := targetFor(ctx, hive, table, files, opts)
 	if err == nil {
 		files.Names, rows, err = t.verify(ctx, files)
 	}
@@ -59,6 +59,22 @@ func Load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts
 		return 0, fmt.Errorf("loading %s: %w", table, err)
 	}
 	return rows, nil
+}
+
+// Check does those checks of [Load] that read no file, so that a job can fail before it makes the files.
+func Check(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts *Options) error {
+	if _, err := targetFor(ctx, hive, table, files, opts); err != nil {
+		return fmt.Errorf("table %s: %w", table, err)
+	}
+	return nil
+}
+
+func targetFor(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts *Options) (*target, error) {
+	t, err := newTarget(ctx, hive, table, files.Columns, *cmp.Or(opts, &Options{}))
+	if err != nil {
+		return nil, err
+	}
+	return t, t.checkApart(files.Dir)
 }
 
 // verify reads the files as the target's types, since Hive would turn what does not fit into NULL.

@@ -2,15 +2,14 @@ package hiveload
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/folder"
 	"github.com/hivebridge/hivebridge/internal/hivetype"
-	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
@@ -22,6 +21,9 @@ type target struct {
 	columns  []hivesql.Column // in the order of the files
 	fieldFor []int            // for each of the table's columns
 
+	table    *ddlgen.Table
+	location string // of the table, or of the partition if that exists
+
 	stored *hivetext.Encoder // for a table that is itself text
 	line   []byte
 }
@@ -31,19 +33,17 @@ func newTarget(ctx context.Context, hive ddlgen.Hive, name string, fields []stri
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case table.Kind == ddlgen.View || table.Handler != "":
-		return nil, errors.New("a view, or a table with a storage handler, cannot be overwritten")
-	case strings.HasSuffix(table.SerDe, ".OpenCSVSerde"):
-		return nil, errors.New("OpenCSVSerde cannot store NULL or line breaks")
-	case table.Properties["skip.header.line.count"]+table.Properties["skip.footer.line.count"] != "":
-		return nil, errors.New("it skips lines of its files, and so would hide rows")
+	if err := checkStorage(table); err != nil {
+		return nil, err
 	}
-	t := &target{Options: opts, hive: hive}
+	t := &target{Options: opts, hive: hive, table: table, location: table.Location}
 	if err := t.choosePartition(name, table); err != nil {
 		return nil, err
 	}
 	if err := t.matchColumns(table.Columns, fields); err != nil {
+		return nil, err
+	}
+	if err := t.checkPartition(ctx, name); err != nil {
 		return nil, err
 	}
 	if table.Text != nil {
@@ -98,16 +98,29 @@ func (t *target) matchColumns(columns []hivesql.Column, fields []string) error {
 	return nil
 }
 
-// unstorable finds a row that Hive would break in writing it to a text table.
-func (t *target) unstorable(b *transfer.Batch, i int) *transfer.RowError {
-	if t.stored == nil {
+// checkPartition finds a partition that an ALTER TABLE without CASCADE has left behind, which would read as NULL.
+func (t *target) checkPartition(ctx context.Context, name string) error {
+	if len(t.Partition) == 0 {
 		return nil
 	}
-	var err error
-	t.line, err = t.stored.Append(t.line[:0], b.Row(i))
-	bad, _ := errors.AsType[*transfer.RowError](err)
-	if bad != nil {
-		bad.Origin, bad.Row = b.Origin(i), b.Row(i)
+	existing, err := ddlgen.DescribePartition(ctx, t.hive, name, t.Partition)
+	if existing == nil {
+		return err
 	}
-	return bad
+	byName := t.table.StoredAs == ddlgen.Parquet || t.table.StoredAs == ddlgen.Avro
+	if t.location = existing.Location; !slices.EqualFunc(existing.Columns, t.table.Columns, func(a, b hivesql.Column) bool {
+		return a.Type == b.Type && (a.Name == b.Name || !byName)
+	}) {
+		return fmt.Errorf("partition %v has older columns than its table: drop it, or repeat the table's ALTER for it", t.Partition)
+	}
+	return nil
+}
+
+// checkApart refuses to overwrite the very folder that is being loaded.
+func (t *target) checkApart(dir string) error {
+	location, local := strings.CutPrefix(t.location, "file:")
+	if local && (folder.Contains(location, dir) || folder.Contains(dir, location)) {
+		return fmt.Errorf("its location is %s, so overwriting it would delete the files in %s", t.location, dir)
+	}
+	return nil
 }

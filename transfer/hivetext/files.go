@@ -45,12 +45,20 @@ func partitions(ctx context.Context, fsys fs.FS, dir string, keys []hivesql.Colu
 	return level, nil
 }
 
+// uploading ends the name of a file while `hdfs dfs -put` writes it.
+const uploading = "._COPYING_"
+
+func errUploading(name string) error { return fmt.Errorf("%s is still being uploaded", name) }
+
 func readDir(ctx context.Context, fsys fs.FS, dir string) (visible []fs.DirEntry, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	entries, err := fs.ReadDir(fsys, dir)
 	for _, e := range entries {
+		if strings.HasSuffix(e.Name(), uploading) {
+			return nil, errUploading(path.Join(dir, e.Name()))
+		}
 		if !hidden(e.Name()) {
 			visible = append(visible, e)
 		}
@@ -62,6 +70,9 @@ var transactional = regexp.MustCompile(`^(base|delta|delete_delta)_\d+`)
 
 // dataFiles appends the files at or below l, in order of name.
 func dataFiles(ctx context.Context, fsys fs.FS, files []leaf, l leaf) ([]leaf, error) {
+	if strings.HasSuffix(l.path, uploading) {
+		return nil, errUploading(l.path)
+	}
 	info, err := fs.Stat(fsys, l.path)
 	if err != nil || !info.IsDir() {
 		return append(files, l), err

@@ -107,6 +107,7 @@ func TestSourceNamesWhatItCannotRead(t *testing.T) {
 		"compressed with snappy":         files("a.snappy", "x"),
 		"does not end in .gz":            files("a", zipped("1|x\n")),
 		"a.gz: unexpected EOF":           files("a.gz", long[:len(long)/2]),
+		"still being uploaded":           files("a._COPYING_", "1|cu"),
 		"transactional":                  files("delta_0000001_0000001/bucket_00000", "x"),
 	} {
 		_, err := read(t, hivetext.Files{FS: fsys, Columns: idAndName, Format: pipes}, nil)

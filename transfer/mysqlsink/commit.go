@@ -156,7 +156,9 @@ func (t *transaction) checkSlice(ctx context.Context) error {
 	if err := t.conn.QueryRowContext(ctx, t.plan.count, t.slice.args...).Scan(&inside); err != nil {
 		return err
 	}
-	if inside < t.written {
+	if inside < t.written && t.slice.predicate == "" {
+		t.opts.Logger.WarnContext(ctx, "the DELETE does not cover all new rows, so a rerun will add them again", "rows", t.written-inside)
+	} else if inside < t.written {
 		return fmt.Errorf("%d of the %d new rows lie outside %q, so a rerun would double them", t.written-inside, t.written, t.slice.predicate)
 	}
 	return nil

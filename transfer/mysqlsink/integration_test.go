@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"testing"
 
@@ -113,6 +114,10 @@ func TestReplaceChangesOnlyItsSlice(t *testing.T) {
 	live.Want(t, db.Rows("SELECT * FROM t ORDER BY n"), "a,1;b,3")
 	live.Must(t, write(t, mysqlsink.Replace(db.DB, "t", day, &mysqlsink.Options{AllowEmpty: true}), "dt,n", ""))
 	live.Want(t, db.Rows("SELECT * FROM t"), "a,1")
+	var log strings.Builder
+	logged := &mysqlsink.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}
+	live.Must(t, write(t, mysqlsink.Replace(db.DB, "t", mysqlsink.Delete("delete from t where dt = 'a'"), logged), "dt,n", "a,2;b,3"))
+	live.WantError(t, errors.New(log.String()), "does not cover all new rows", "rows=1")
 }
 
 func TestWhatCannotWorkIsRefusedBeforeAnyWrite(t *testing.T) {
@@ -134,6 +139,7 @@ func TestWhatCannotWorkIsRefusedBeforeAnyWrite(t *testing.T) {
 		"cannot update rows":            mysqlsink.Update(db.DB, "two", key, &mysqlsink.Options{Bulk: true}),
 		"neither DELETE nor TRUNCATE":   mysqlsink.Replace(db.DB, "t", mysqlsink.Delete("drop table t"), nil),
 		"more than one statement":       mysqlsink.Replace(db.DB, "t", mysqlsink.Delete("delete from t; commit"), nil),
+		"old is MyISAM":                 mysqlsink.Replace(db.DB, "t", mysqlsink.Delete("delete from old where a = 1"), nil),
 		"Unknown column":                mysqlsink.Replace(db.DB, "t", mysqlsink.Where("day = 1"), nil),
 		"the slice to replace is empty": mysqlsink.Replace(db.DB, "t", mysqlsink.Where(""), nil),
 		"making the spool":              mysqlsink.Append(db.DB, "t", &mysqlsink.Options{SpoolDir: t.TempDir() + "/missing"}),

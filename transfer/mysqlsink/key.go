@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-const unsafeKeyHint = " (AllowUnsafeKey overrides this)"
+const unsafeKeyHint = ": the AllowUnsafeKey option (--allow-unsafe-key) accepts that"
 
 func contains(all, some []*column) bool {
 	return !slices.ContainsFunc(some, func(c *column) bool { return !slices.Contains(all, c) })

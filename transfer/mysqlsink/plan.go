@@ -48,8 +48,8 @@ func (s *Sink) makePlan(ctx context.Context, schema transfer.Schema) (*plan, err
 		if err := s.planColumns(p, names); err != nil {
 			return err
 		}
-		if !p.transactional && !s.opts.AllowNonTransactional {
-			return fmt.Errorf("it is %s, so a failed run might not be undone (AllowNonTransactional overrides this)", p.engine)
+		if err := s.checkEngine(p.table); err != nil {
+			return err
 		}
 		if err := s.planSlice(ctx, conn, p); err != nil {
 			return err
@@ -60,6 +60,13 @@ func (s *Sink) makePlan(ctx context.Context, schema transfer.Schema) (*plan, err
 		return nil, fmt.Errorf("table %s: %w", s.table, err)
 	}
 	return p, nil
+}
+
+func (s *Sink) checkEngine(t *table) error {
+	if t.transactional || s.opts.AllowNonTransactional {
+		return nil
+	}
+	return fmt.Errorf("%s is %s, so a failed run might not be undone: the AllowNonTransactional option (--allow-non-transactional) accepts that", t.name, t.engine)
 }
 
 func (s *Sink) planColumns(p *plan, names []string) (err error) {
@@ -99,7 +106,20 @@ func (s *Sink) planSlice(ctx context.Context, conn session, p *plan) (err error)
 	if err != nil {
 		return fmt.Errorf("%.200s: %w", p.remove, err)
 	}
-	return statement.Close()
+	m := plainDeletion.FindStringSubmatch(p.remove)
+	if err := statement.Close(); err != nil || m == nil || s.slice.statement == "" {
+		return err
+	}
+	from, err := conn.describe(ctx, m[1])
+	if err != nil {
+		return err
+	}
+	if from.database != p.database || from.name != p.name {
+		s.opts.Logger.WarnContext(ctx, "the DELETE is on another table, so a rerun will add the rows again", "table", from.name)
+	} else if m[2] != "" && !limited.MatchString(m[2]) {
+		p.count = "SELECT COUNT(*) FROM " + p.quoted + " " + m[2]
+	}
+	return s.checkEngine(from)
 }
 
 func (s *Sink) planSizes(ctx context.Context, conn session, p *plan) error {

@@ -37,7 +37,7 @@ type Options struct {
 	SpoolDir string
 	// OnUnmatched gets, before COMMIT, each row of an Update whose key is not in the table. Such rows count as skipped.
 	OnUnmatched func(transfer.Origin, transfer.Row)
-	// Logger hears of waits and retries.
+	// Logger hears of waits, retries, and a Delete that a rerun would not make good.
 	Logger *slog.Logger
 }
 
@@ -81,7 +81,7 @@ func Replace(db *sql.DB, table string, slice Slice, opts *Options) *Sink {
 	return newSink(Sink{db: db, table: table, mode: replacing, slice: slice}, opts)
 }
 
-// Upsert adds each row, or updates the row that has its key. Of rows with one key, the last wins.
+// Upsert adds each row, or updates the row that has its key. Of rows with one key, by the collation, the last wins.
 // The key must be a unique index, no other unique index may be able to hit another row, and NULL in it is a bad row.
 func Upsert(db *sql.DB, table string, key []string, opts *Options) *Sink {
 	return newSink(Sink{db: db, table: table, mode: upserting, key: key}, opts)

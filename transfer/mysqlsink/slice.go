@@ -24,13 +24,16 @@ func All() Slice { return Slice{predicate: everything} }
 
 const everything = "TRUE"
 
-// Delete is whatever a DELETE statement deletes. New rows are not checked against it.
+// Delete is whatever a DELETE statement deletes. New rows outside it are allowed, and at most logged.
 // A TRUNCATE is run as a DELETE, which can be undone.
 func Delete(statement string, args ...any) Slice { return Slice{statement: statement, args: args} }
 
 var (
 	truncate = regexp.MustCompile(`(?is)^truncate\b\s*(?:table\b)?(.*)$`)
 	deletion = regexp.MustCompile(`(?i)^delete\b`)
+	// The forms whose table and predicate can be told.
+	plainDeletion = regexp.MustCompile(`(?is)^delete\s+from\s+(` + sqlscan.NamePattern + `(?:\.` + sqlscan.NamePattern + `)?)\s*(\bwhere\b.*)?$`)
+	limited       = regexp.MustCompile(`(?i)\b(?:limit|order|returning)\b`)
 )
 
 // sql returns the DELETE, and the query that counts the slice if new rows are to be checked.

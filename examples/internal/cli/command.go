@@ -53,6 +53,7 @@ func NewJob(name, usage string) *Command {
 	c.BoolVar(&c.DryRun, "dry-run", false, "show what would be done, and change nothing")
 	c.DurationVar(&c.timeout, "timeout", 0, "fail after this long, such as 90s or 2h")
 	c.BoolVar(&c.json, "json", false, "print the summary as JSON, on the last line of stdout")
+	c.json = slices.Contains(os.Args, "--json") // so that it holds even if the arguments before it are wrong
 	return c
 }
 

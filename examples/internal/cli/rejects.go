@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bufio"
 	"encoding/base64"
 	"encoding/json"
 	"os"
+	"regexp"
 	"unicode/utf8"
 
 	"github.com/hivebridge/hivebridge/transfer"
@@ -31,10 +33,25 @@ func (c *Command) AllowsRejects() bool { return c.maxRejects > 0 }
 
 // openRejects empties the file even if no row is bad, so that it never shows an earlier run's.
 func (c *Command) openRejects() (err error) {
-	if c.RejectFile != "" && c.file == nil && !c.DryRun {
-		c.file, err = os.Create(c.RejectFile)
+	if c.RejectFile == "" || c.file != nil || c.DryRun {
+		return nil
 	}
+	if info, err := os.Stat(c.RejectFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !holdsRejects(c.RejectFile) {
+		return Usage("%s exists, and is not a file of rejected rows", c.RejectFile)
+	}
+	c.file, err = os.Create(c.RejectFile)
 	return err
+}
+
+var rejectStart = regexp.MustCompile(`^\{(?:"file":"(?:[^"\\]|\\.)*",)?"line":\d+,"(?:column|error)":`)
+
+func holdsRejects(file string) bool {
+	f, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	return rejectStart.MatchReader(bufio.NewReader(f))
 }
 
 func (c *Command) reject(bad *transfer.RowError) error {

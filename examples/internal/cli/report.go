@@ -43,7 +43,9 @@ func (c *Command) Copy(ctx context.Context, dst transfer.Sink, src transfer.Sour
 		return errors.Join(err, src.Close())
 	}
 	stats, err := transfer.Copy(ctx, dst, src, opts)
-	c.Stats = &stats
+	if c.Stats = &stats; err == nil && stats.Written == 0 && stats.Rejected > 0 {
+		return errors.New("no row was written")
+	}
 	return err
 }
 

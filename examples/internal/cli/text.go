@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hivebridge/hivebridge/internal/folder"
 )
 
 const maxText = 16 << 20
@@ -22,7 +24,20 @@ func (c *Command) UseTemplate() {
 }
 
 // ReadTemplate reads a file in the encoding of --encoding.
-func (c *Command) ReadTemplate(file string) (string, error) { return ReadText(file, c.encoding) }
+func (c *Command) ReadTemplate(file string) (string, error) {
+	text, err := ReadText(file, c.encoding)
+	// A parameter that the template lacks is ignored, which must not befall an option with one dash.
+	for name := range c.Params {
+		switch {
+		case err != nil || strings.Contains(text, "$"+name):
+		case name == "hiveconf" || name == "hivevar":
+			return "", Usage("-%s is an option of the hive program: end the Hive URL with ?setting=value#variable=value", name)
+		case name == "dryrun" || c.Lookup(name) != nil:
+			return "", Usage("write the option -%s with two dashes", name)
+		}
+	}
+	return text, err
+}
 
 // ReadText reads a small file, or stdin for "-". A byte order mark overrides the encoding.
 func ReadText(file, encodingName string) (string, error) {
@@ -54,3 +69,6 @@ func ReadText(file, encodingName string) (string, error) {
 	}
 	return string(data), nil
 }
+
+// Contains reports whether path is dir, or lies below it.
+func Contains(dir, path string) bool { return folder.Contains(dir, path) }

@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
@@ -148,7 +147,7 @@ func (r *Report) ids(ctx context.Context, db *sql.DB) (transfer.MapFunc, error) 
 		// MySQL may take "Web" and "web" for one platform, and the upsert would then keep only one's counts.
 		id := [3]transfer.Value(dst.Row())
 		if other, taken := owners[id]; taken && err == nil {
-			return fmt.Errorf("the platforms %q and %q have one id in %s", other, src.Get("platform"), strings.Trim(r.Platforms.Table, "`"))
+			return fmt.Errorf(`the platforms %q and %q have one id in %s ("all" is the sum, so no event may name it)`, other, src.Get("platform"), r.Platforms.Table)
 		}
 		owners[id] = src.Get("platform")
 		return err

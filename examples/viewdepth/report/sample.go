@@ -14,6 +14,7 @@ import (
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
 	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
@@ -33,10 +34,31 @@ func SampleEvents(day time.Time) (rows []transfer.Row) {
 	return rows
 }
 
-// CreateSample makes the tables that the report needs, where they are missing, and puts events into HBase.
-func (r *Report) CreateSample(ctx context.Context, hive *hs2.Session, db *sql.DB, zookeeper, hbaseTable string, events []transfer.Row) error {
+func eventMapping() *hbasemap.Mapping {
 	mapping := &hbasemap.Mapping{Key: hbasemap.Key{Columns: eventColumns[:1]}, Cells: hbasemap.Family("log", eventColumns[1:]...)}
 	mapping.Cells[2].Type = "bigint"
+	return mapping
+}
+
+// CheckNothingIsReal fails if a table exists into which sample events, or their counts, would go.
+func (r *Report) CheckNothingIsReal(ctx context.Context, hive *hs2.Session, db *sql.DB, zookeeper, hbaseTable string) error {
+	inHive, err := ddlgen.Exists(ctx, hive, r.Events)
+	_, mysqlErr := mysqlsink.Schema(ctx, db, r.MySQLTable)
+	hbaseErr := hbasesink.New(zookeeper, hbaseTable, eventMapping(), nil).Prepare(ctx)
+	for _, t := range []struct {
+		name   string
+		exists bool
+	}{{r.Events, inHive}, {r.MySQLTable, mysqlErr == nil}, {hbaseTable, hbaseErr == nil}} {
+		if t.exists {
+			return fmt.Errorf("%s exists, and sample events must not mix with real ones", t.name)
+		}
+	}
+	return err
+}
+
+// CreateSample makes the tables that the report needs, where they are missing, and puts events into HBase.
+func (r *Report) CreateSample(ctx context.Context, hive *hs2.Session, db *sql.DB, zookeeper, hbaseTable string, events []transfer.Row) error {
+	mapping := eventMapping()
 	sink := hbasesink.New(zookeeper, hbaseTable, mapping, &hbasesink.Options{Create: true})
 	if _, err := transfer.Copy(ctx, sink, transfertest.NewSource(transfer.Strings(eventColumns...), events...), nil); err != nil {
 		return err
