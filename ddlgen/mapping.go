@@ -80,11 +80,12 @@ func FromMySQL(src *MySQLTable, m *Mapping) (*Table, []Note, error) {
 			preset = cmp.Or(legacyTypes[from.Base], "string")
 		}
 		chosen := cmp.Or(lookUp(m.ByColumn, c.Name), lookUp(m.ByType, c.Type), lookUp(m.ByType, from.Base), preset)
-		if !holds(chosen, exact) {
+		switch {
+		case !holds(chosen, exact):
 			notes = append(notes, Note{c.Name, fmt.Sprintf("%s cannot hold every value of %.60s, as %s does", chosen, c.Type, exact), true})
-		} else if t.StoredAs == Avro && chosen.Base() == "timestamp" && from.Size > 3 {
+		case t.StoredAs == Avro && chosen.Base() == "timestamp" && from.Size > 3:
 			notes = append(notes, Note{c.Name, "Avro keeps only milliseconds", true})
-		} else if remark != "" {
+		case remark != "":
 			notes = append(notes, Note{Column: c.Name, Text: remark})
 		}
 		t.Columns = append(t.Columns, hivesql.Column{Name: renamed(m.Rename, c.Name), Type: chosen, Comment: comment(c.Name, c.Comment, maxColumnComment)})

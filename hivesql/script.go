@@ -109,7 +109,8 @@ func join(tokens []sqlscan.Token) Statement {
 	if sql == "" {
 		return Statement{}
 	}
-	return Statement{sql, tokens[0].Line + strings.Count(text[:strings.Index(text, sql)], "\n")}
+	space, _, _ := strings.Cut(text, sql)
+	return Statement{sql, tokens[0].Line + strings.Count(space, "\n")}
 }
 
 func firstWord(sql string) string { return strings.ToLower(strings.Fields(sql)[0]) }

@@ -67,7 +67,7 @@ func (s *Salter) Append(dst []byte, parts ...string) ([]byte, error) {
 	if len(parts) == 0 || len(parts) == 1 && parts[0] == "" {
 		return dst, errors.New("the key is empty")
 	}
-	key := append(dst, "000"...)
+	key := append(dst, "000"...) //nolint:gocritic // dst is kept, to return on an error
 	for i, part := range parts {
 		if !utf8.ValidString(part) || i != free && strings.Contains(part, s.separator) {
 			return dst, fmt.Errorf("the key part %.60q holds the separator %q, or is not UTF-8", strings.Clone(part), s.separator)

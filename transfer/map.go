@@ -7,7 +7,7 @@ import (
 	"io"
 )
 
-// ErrSkip, returned by a MapFunc, leaves the row out and counts it as skipped.
+// ErrSkip is what a MapFunc returns to leave its row out, and count it as skipped.
 var ErrSkip = errors.New("skip this row")
 
 // Reject returns the error with which a MapFunc marks its row as bad. The row counts against the run's

@@ -126,7 +126,7 @@ func (o *operation) call(ctx context.Context, rpc func(context.Context, *hiveser
 	var err error
 	if started {
 		err = o.cancel(patient)
-		<-result
+		<-result //nolint:errcheck // the cancellation is the error to report
 	} else if <-result == nil {
 		err = o.cancel(patient)
 	}

@@ -64,7 +64,7 @@ type scenario struct {
 	run  func(*trial) error
 }
 
-func (j *job) measure(t *testing.T) *job {
+func (j *job) measure(t *testing.T) {
 	for range 2 { // the first run warms the servers
 		j.version++
 		start := time.Now()
@@ -74,7 +74,6 @@ func (j *job) measure(t *testing.T) *job {
 			j.traffic[n], _ = n.Arm(nil)
 		}
 	}
-	return j
 }
 
 func (t *trial) moment() time.Duration { return time.Duration(t.random.Int64N(int64(t.took))) }

@@ -113,7 +113,9 @@ func (e *export) sessionKilled(t *trial) error {
 
 // deadlocked holds the last row, and asks for the first once the job has it. The server undoes the lighter of the two.
 func (e *export) deadlocked(t *trial) error {
-	rival, err := e.db.BeginTx(t.ctx, nil)
+	pool := e.db.With(func(*mysql.Config) {})
+	defer pool.Close()
+	rival, err := pool.BeginTx(t.ctx, nil)
 	live.Must(t.T, err)
 	for _, s := range []string{"INSERT INTO ballast VALUES (0)" + strings.Repeat(",(0)", 3*exportRows), fmt.Sprintf("DELETE FROM t WHERE n = %d", exportRows-1)} {
 		_, err := rival.ExecContext(t.ctx, s)

@@ -37,7 +37,7 @@ func parseDate(s string) (year, month, day int, ok bool) {
 		return 0, 0, 0, false
 	}
 	m, d := s[4:6], s[6:]
-	if strings.Contains("-/.", s[4:5]) {
+	if strings.ContainsAny(s[4:5], "-/.") {
 		m, d, _ = strings.Cut(s[5:], s[4:5])
 	}
 	year, month, day = natural(s[:4], 4), natural(m, 2), natural(d, 2)

@@ -124,7 +124,7 @@ func (s *scanner) stepCommand(rest string) {
 	case c == s.quote:
 		s.quote = 0
 	case s.quote == 0 && (c == '\'' || c == '"'):
-		if i := strings.IndexAny(rest[1:], "\n"+rest[:1]); i >= 0 && rest[1+i] == c && strings.Contains("= \t", s.text[s.at-1:s.at]) {
+		if i := strings.IndexAny(rest[1:], "\n"+rest[:1]); i >= 0 && rest[1+i] == c && strings.ContainsAny(s.text[s.at-1:s.at], "= \t") {
 			s.quote = c
 		}
 	}

@@ -34,6 +34,7 @@ var (
 	tickets   = settings{
 		"hive.server2.authentication": "KERBEROS", "hadoop.security.authentication": "kerberos", "hive.server2.thrift.sasl.qop": "auth-int",
 		"hive.server2.authentication.kerberos.principal": "hive/localhost@" + realm, "hive.server2.authentication.kerberos.keytab": "{kdc}/keytab",
+		"yarn.resourcemanager.principal":               "hive/localhost@" + realm,
 		"hive.server2.authentication.spnego.principal": "HTTP/localhost@" + realm, "hive.server2.authentication.spnego.keytab": "{kdc}/keytab",
 	}
 )

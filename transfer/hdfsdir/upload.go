@@ -73,5 +73,5 @@ func (c *Client) RemoveAll(ctx context.Context, dir string) error {
 	if dir = c.absolute(dir); dir == "/" || dir == c.Home() {
 		return fmt.Errorf("refusing to delete %s", dir)
 	}
-	return c.with(ctx, func(s *session) error { return s.Client.RemoveAll(dir) })
+	return c.with(ctx, func(s *session) error { return s.RemoveAll(dir) })
 }

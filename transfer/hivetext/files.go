@@ -32,7 +32,7 @@ func partitions(ctx context.Context, fsys fs.FS, dir string, keys []hivesql.Colu
 			for _, e := range entries {
 				p, err := hivesql.ParsePartition(e.Name())
 				if _, ok := p[strings.ToLower(key.Name)]; !ok || err != nil {
-					return nil, fmt.Errorf("%s is not a partition folder %s=...", path.Join(parent.path, e.Name()), key.Name)
+					return nil, fmt.Errorf("%s is not a partition folder %s=VALUE", path.Join(parent.path, e.Name()), key.Name)
 				}
 				for k, v := range parent.partition {
 					p[k] = v
