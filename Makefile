@@ -1,7 +1,7 @@
 # `make test` needs Go and a C compiler, and fetches its servers as docs/contributing.md describes.
 
 LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-APIDIFF := golang.org/x/exp/cmd/apidiff@latest
+APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
 WITH := go run ./internal/cmd/withstack
 STACK := hive,mysql,hbase,hdfs
 SECURED := hive2,hive-nosasl,hive-tls,hive-http,hive-https,hive-kerberos,hive-kerberos-http
