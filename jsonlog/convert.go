@@ -37,9 +37,9 @@ type task struct {
 
 func (t *task) run(encoder *hivetext.Encoder, maxRejects int64) {
 	for number, line := range t.chunk.lines {
-		row, err := t.projector.project(line)
+		fields, err := t.projector.project(line)
 		if err == nil {
-			t.text, err = encoder.Append(t.text, row)
+			t.text, err = encoder.AppendRaw(t.text, fields)
 		}
 		if err == nil {
 			t.rows++

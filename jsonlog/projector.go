@@ -13,16 +13,15 @@ import (
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-// A projector turns lines into rows of strings. One goroutine uses it.
+// A projector turns lines into the text of their columns. One goroutine uses it.
 type projector struct {
 	*lookup
 	types   []hivetype.Scalar
-	missing transfer.Row
+	missing [][]byte
 	seen    []bool
 
-	row  transfer.Row
-	text []byte
-	ends []int // of each value in text, or -1
+	fields   [][]byte
+	reworded []byte // the fields that differ from their JSON
 }
 
 func newProjector(columns []Column, opts *Options) (*projector, error) {
@@ -30,14 +29,14 @@ func newProjector(columns []Column, opts *Options) (*projector, error) {
 		return nil, errors.New("jsonlog: there must be a column, and each needs a path")
 	}
 	n := len(columns)
-	p := &projector{lookup: newLookup(columns), missing: make(transfer.Row, n), seen: make([]bool, n), row: make(transfer.Row, n), ends: make([]int, n)}
+	p := &projector{lookup: newLookup(columns), missing: make([][]byte, n), seen: make([]bool, n), fields: make([][]byte, n)}
 	for i, c := range columns {
 		typ, err := hivetype.NewScalar(c.Type)
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", c.Name, err)
 		}
 		if p.types = append(p.types, typ); opts.Missing != nil && typ.Kind == transfer.KindString {
-			p.missing[i] = transfer.String(*opts.Missing)
+			p.missing[i] = append([]byte{}, *opts.Missing...)
 		}
 	}
 	return p, nil
@@ -51,8 +50,8 @@ func trim(line []byte) []byte {
 	return bytes.TrimLeft(line, "\uFEFF \t")
 }
 
-// project takes a trimmed line. The row is valid until the next call.
-func (p *projector) project(line []byte) (transfer.Row, error) {
+// project takes a trimmed line. The fields, in which nil is NULL, are valid until the next call.
+func (p *projector) project(line []byte) ([][]byte, error) {
 	switch line[0] {
 	case '{':
 	case '[':
@@ -63,37 +62,31 @@ func (p *projector) project(line []byte) (transfer.Row, error) {
 	if err := p.find(line); err != nil {
 		return nil, errors.New("the line is not valid JSON: " + strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
-	p.text = p.text[:0]
+	p.reworded = p.reworded[:0]
 	for i, v := range p.values {
 		raw := *v
 		p.seen[i] = p.seen[i] || len(raw) > 0
-		if len(raw) == 0 || raw[0] == 'n' {
-			p.ends[i] = -1
-			continue
-		}
-		p.text = appendText(p.text, raw)
-		p.ends[i] = len(p.text)
-	}
-	text, start := string(p.text), 0 // one allocation for the whole row
-	for i, end := range p.ends {
-		if p.row[i] = p.missing[i]; end >= 0 {
-			p.row[i], start = transfer.String(text[start:end]), end
+		switch {
+		case len(raw) == 0 || raw[0] == 'n':
+			p.fields[i] = p.missing[i]
+		case raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0:
+			p.fields[i] = raw[1 : len(raw)-1]
+		case raw[0] == '"' || raw[0] == '{' || raw[0] == '[':
+			p.fields[i] = p.reword(raw)
+		default:
+			p.fields[i] = raw
 		}
 	}
-	return p.row, nil
+	return p.fields, nil
 }
 
-// appendText takes a value that is valid, so nothing can fail.
-func appendText(b []byte, raw jsontext.Value) []byte {
-	switch {
-	case raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0:
-		return append(b, raw[1:len(raw)-1]...)
-	case raw[0] == '"':
-		b, _ = jsontext.AppendUnquote(b, raw)
-		return b
-	case raw[0] == '{' || raw[0] == '[':
-		b, _ = jsontext.AppendFormat(b, []byte(raw), jsontext.PreserveRawStrings(true))
-		return b
+// reword unescapes a string, or compacts an object or array. The value is valid, so nothing can fail.
+func (p *projector) reword(raw jsontext.Value) []byte {
+	start := len(p.reworded)
+	if raw[0] == '"' {
+		p.reworded, _ = jsontext.AppendUnquote(p.reworded, raw)
+	} else {
+		p.reworded, _ = jsontext.AppendFormat(p.reworded, []byte(raw), jsontext.PreserveRawStrings(true))
 	}
-	return append(b, raw...)
+	return p.reworded[start:]
 }

@@ -17,6 +17,7 @@ type Source struct {
 	in        *input
 	projector *projector
 	chunk     chunk
+	row       transfer.Row
 	anyRow    bool
 	err       error
 }
@@ -37,7 +38,7 @@ func newSource(r io.Reader, paths []string, columns []Column, opts *Options) (*S
 	if err != nil {
 		return nil, err
 	}
-	return &Source{columns: columns, schema: hivetype.Schema(hiveColumns(columns)), in: newInput(r, paths, opts), projector: p}, nil
+	return &Source{columns: columns, schema: hivetype.Schema(hiveColumns(columns)), in: newInput(r, paths, opts), projector: p, row: make(transfer.Row, len(columns))}, nil
 }
 
 // Schema implements transfer.Source.
@@ -62,11 +63,15 @@ func (s *Source) Read(ctx context.Context, b *transfer.Batch) error {
 
 func (s *Source) add(b *transfer.Batch, line []byte) error {
 	origin := transfer.Origin{File: s.chunk.file, Line: s.chunk.before}
-	row, err := s.projector.project(line)
+	fields, err := s.projector.project(line)
 	if err != nil {
 		return b.Reject(&transfer.RowError{Origin: origin, Raw: string(line), Err: err})
 	}
+	row := s.row
 	for i, c := range s.columns {
+		if row[i] = transfer.Null(); fields[i] != nil {
+			row[i] = transfer.String(string(fields[i]))
+		}
 		if c.Type == "" {
 			continue
 		}

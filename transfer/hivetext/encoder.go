@@ -3,6 +3,7 @@ package hivetext
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/hivetype"
@@ -19,6 +20,7 @@ type Encoder struct {
 type column struct {
 	name string
 	hivetype.Scalar
+	takesAnyText bool
 }
 
 func scalarColumns(columns []hivesql.Column) ([]column, error) {
@@ -28,7 +30,7 @@ func scalarColumns(columns []hivesql.Column) ([]column, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", c.Name, err)
 		}
-		checked[i] = column{c.Name, s}
+		checked[i] = column{c.Name, s, s.Base == "string"}
 	}
 	return checked, nil
 }
@@ -53,19 +55,14 @@ func NewEncoder(format Format, columns []hivesql.Column) (*Encoder, error) {
 
 // Append appends a row and its line break. If a value would not read back as it is, Append returns
 // line unchanged and a *transfer.RowError, to which the caller adds the origin.
-func (e *Encoder) Append(line []byte, row transfer.Row) ([]byte, error) {
+func (e *Encoder) Append(line []byte, row transfer.Row) (_ []byte, err error) {
 	if len(row) != len(e.columns) {
-		return line, &transfer.RowError{Err: fmt.Errorf("it has %d values for %d columns", len(row), len(e.columns))}
+		return line, e.wrongWidth(len(row))
 	}
 	b := line
 	for i, v := range row {
-		c := &e.columns[i]
-		v, err := c.Fit(v)
-		if err == nil {
-			b, err = e.appendField(b, v)
-		}
-		if err != nil {
-			return line, &transfer.RowError{Column: c.name, Err: err}
+		if b, err = e.appendField(b, &e.columns[i], v); err != nil {
+			return line, &transfer.RowError{Column: e.columns[i].name, Err: err}
 		}
 		b = append(b, e.delimiter)
 	}
@@ -73,7 +70,47 @@ func (e *Encoder) Append(line []byte, row transfer.Row) ([]byte, error) {
 	return b, nil
 }
 
-func (e *Encoder) appendField(b []byte, v transfer.Value) (_ []byte, err error) {
+// AppendRaw is [Encoder.Append] for a parser, which need not make strings of its bytes. A nil field is NULL.
+func (e *Encoder) AppendRaw(line []byte, fields [][]byte) (_ []byte, err error) {
+	if len(fields) != len(e.columns) {
+		return line, e.wrongWidth(len(fields))
+	}
+	b := line
+	for i, field := range fields {
+		switch c := &e.columns[i]; {
+		case field == nil:
+			b = append(b, e.null...)
+		case c.takesAnyText && e.isPlain(field):
+			b = append(b, field...)
+		default:
+			if b, err = e.appendField(b, c, transfer.String(string(field))); err != nil {
+				return line, &transfer.RowError{Column: c.name, Err: err}
+			}
+		}
+		b = append(b, e.delimiter)
+	}
+	b[len(b)-1] = '\n'
+	return b, nil
+}
+
+func (e *Encoder) isPlain(field []byte) bool {
+	var bits byte
+	for _, c := range field {
+		if bits |= c; e.special[c] {
+			return false
+		}
+	}
+	return (bits < utf8.RuneSelf || utf8.Valid(field)) && string(field) != e.null
+}
+
+func (e *Encoder) wrongWidth(values int) error {
+	return &transfer.RowError{Err: fmt.Errorf("it has %d values for %d columns", values, len(e.columns))}
+}
+
+func (e *Encoder) appendField(b []byte, c *column, v transfer.Value) (_ []byte, err error) {
+	if v, err = c.Fit(v); err != nil {
+		return nil, err
+	}
 	if v.IsNull() {
 		return append(b, e.null...), nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -163,6 +164,7 @@ func TestRandomRowsReadBack(t *testing.T) {
 	texts := sample.Strings(7, 1001)
 	for i := range 1000 {
 		checkRoundTrip(t, texts[i], texts[i+1], "\x01|\t,\x00\xfe"[i%6])
+		checkRaw(t, texts[i])
 	}
 }
 
@@ -191,4 +193,25 @@ func FuzzTypedLine(f *testing.F) {
 			}
 		}
 	})
+}
+
+func checkRaw(t *testing.T, text string) {
+	for _, format := range []hivetext.Format{{}, pipes, {Delimiter: "a", Null: new("")}} {
+		for _, typ := range []hivesql.Type{"", "varchar(2)", "int", "binary"} {
+			encoder, err := hivetext.NewEncoder(format, []hivesql.Column{{Name: "a", Type: typ}, {Name: "b"}})
+			live.Must(t, err)
+			want, wantErr := encoder.Append([]byte("before\n"), transfer.Row{transfer.String(text), transfer.Null()})
+			got, err := encoder.AppendRaw([]byte("before\n"), [][]byte{append([]byte{}, text...), nil})
+			if string(got) != string(want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+				t.Fatalf("%q as %s: got %q, %v, want %q, %v", text, typ, got, err, want, wantErr)
+			}
+		}
+	}
+}
+
+func FuzzRawFields(f *testing.F) {
+	for _, text := range []string{"", "007", "a|b", `\N`, "a\\", "\n", "\x01", "\xff", "中文字"} {
+		f.Add(text)
+	}
+	f.Fuzz(checkRaw)
 }
