@@ -1,12 +1,12 @@
 package mysqlsink
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"fmt"
 	"io"
+	"net"
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
@@ -17,25 +17,24 @@ import (
 
 // load sends records with LOAD DATA LOCAL, which reports even a lost row only as a warning.
 func (w *writer) load(ctx context.Context, records []record) error {
-	inHex := make([]bool, len(w.to.columns))
 	var fields, assignments []string
 	for i, c := range w.to.columns {
 		name, variable := sqlscan.Backtick(c.name), fmt.Sprint("@hivebridge", i)
-		switch inHex[i] = c.IsBinary(); {
-		case inHex[i]:
+		switch {
+		case w.to.inHex[i]:
 			assignments, name = append(assignments, name+" = UNHEX("+variable+")"), variable
 		case c.Base == "bit":
 			assignments, name = append(assignments, name+" = CAST("+variable+" AS UNSIGNED)"), variable
 		}
 		fields = append(fields, name)
 	}
-	w.text = w.text[:0]
-	for _, r := range records {
-		w.text = appendLine(w.text, r.row, inHex)
+	lines := make(net.Buffers, len(records))
+	for i, r := range records {
+		lines[i] = r.line
 	}
 	// The driver takes readers only through this registry.
 	reader := rand.Text()
-	mysql.RegisterReaderHandler(reader, func() io.Reader { return bytes.NewReader(w.text) })
+	mysql.RegisterReaderHandler(reader, func() io.Reader { return &lines })
 	defer mysql.DeregisterReaderHandler(reader)
 	query := "LOAD DATA LOCAL INFILE 'Reader::" + reader + "' INTO TABLE " + w.to.quoted + " CHARACTER SET utf8mb4 " +
 		"FIELDS TERMINATED BY X'09' ESCAPED BY X'5C' LINES TERMINATED BY X'0A' (" + strings.Join(fields, ", ") + ")"

@@ -142,7 +142,7 @@ func (t *transaction) send(ctx context.Context, records []record) (unmatched []r
 	switch {
 	case t.mode == updating:
 		return t.update(ctx, records)
-	case t.opts.Bulk:
+	case t.plan.bulk:
 		return nil, t.load(ctx, records)
 	}
 	return nil, t.insert(ctx, records, t.mode == upserting)

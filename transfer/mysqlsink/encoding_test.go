@@ -14,7 +14,7 @@ import (
 )
 
 func TestTheSpoolGivesBackEveryRowEachTime(t *testing.T) {
-	s, err := newSpool(t.TempDir(), &plan{columns: make([]*column, 4), maxRows: 7, maxBytes: 500})
+	s, err := newSpool(t.TempDir(), &plan{columns: []*column{{}, {}, {}, {}}, maxRows: 7, maxBytes: 500})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,7 +22,10 @@ func TestTheSpoolGivesBackEveryRowEachTime(t *testing.T) {
 	var want []record
 	for i, text := range sample.Strings(6, 500) {
 		row := transfer.Row{transfer.String(text), transfer.Int(math.MinInt64 + int64(i)), transfer.Float(-float64(i) / 3), {}}
-		want = append(want, record{int64(i + 1), transfer.Origin{File: strings.Repeat("f", i/50%3), Line: int64(i)}, row})
+		want = append(want, record{
+			ordinal: int64(i + 1), origin: transfer.Origin{File: strings.Repeat("f", i/50%3), Line: int64(i)},
+			row: row, args: []any{text, math.MinInt64 + int64(i), -float64(i) / 3, nil},
+		})
 		if err := s.add(want[i].origin, row); err != nil {
 			t.Fatal(err)
 		}

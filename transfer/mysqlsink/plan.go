@@ -11,11 +11,11 @@ import (
 
 // The sizes of one statement. A server takes 65,535 placeholders at most.
 const (
-	statementRows   = 1000
+	statementRows   = 500
 	statementValues = 60000
 	statementBytes  = 1 << 20
-	bulkValues      = 250000
-	bulkBytes       = 4 << 20
+	bulkValues      = 100000
+	bulkBytes       = 2 << 20
 	valueOverhead   = 16 // bytes for its length, type and placeholder
 )
 
@@ -30,6 +30,9 @@ type plan struct {
 
 	packet            int // the most bytes in one row
 	maxRows, maxBytes int // of one statement
+
+	bulk  bool
+	inHex []bool // the columns that a bulk load sends as hexadecimal digits
 }
 
 func (s *Sink) makePlan(ctx context.Context, schema transfer.Schema) (*plan, error) {
@@ -138,7 +141,10 @@ func (s *Sink) planSizes(ctx context.Context, conn session, p *plan) error {
 	case !p.transactional:
 		return fmt.Errorf("%w: what LOAD DATA spoils in %s cannot be undone", ErrNoBulk, p.engine)
 	}
-	p.maxRows, p.maxBytes = bulkValues/len(p.columns), bulkBytes
+	p.bulk, p.maxRows, p.maxBytes = true, bulkValues/len(p.columns), bulkBytes
+	for _, c := range p.columns {
+		p.inHex = append(p.inHex, c.IsBinary())
+	}
 	return nil
 }
 

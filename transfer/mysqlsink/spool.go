@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 
 	"github.com/hivebridge/hivebridge/transfer"
 )
@@ -23,13 +22,6 @@ type spool struct {
 	block       []byte // its length, and then rows
 	rows, bytes int    // in block
 	lastFile    string // of the last row's origin, which is written only when it changes
-}
-
-// A record is a row from the spool.
-type record struct {
-	ordinal int64
-	origin  transfer.Origin
-	row     transfer.Row
 }
 
 const blockHeader = 8
@@ -80,45 +72,6 @@ func (s *spool) flush() error {
 	return nil
 }
 
-// replay calls fn with each block, from the first. Fn must not keep the records.
-func (s *spool) replay(fn func([]record) error) error {
-	var (
-		records []record
-		values  []transfer.Value
-		last    record
-		data    []byte
-		header  [blockHeader]byte
-	)
-	width := len(s.plan.columns)
-	for at := int64(0); at < s.size; at += blockHeader + int64(len(data)) {
-		_, err := s.file.ReadAt(header[:], at)
-		if err == nil {
-			length := int(binary.LittleEndian.Uint64(header[:]))
-			data = slices.Grow(data[:0], length)[:length]
-			_, err = s.file.ReadAt(data, at+blockHeader)
-		}
-		if err != nil {
-			return fmt.Errorf("reading the spool: %w", err)
-		}
-		records, values = records[:0], values[:0]
-		for d := (decoder{data, string(data), 0}); d.at < len(data); {
-			if file := d.value(); !file.IsNull() {
-				last.origin.File = file.Text()
-			}
-			last.origin.Line, _ = d.value().Int64()
-			for range width {
-				values = append(values, d.value())
-			}
-			last.ordinal, last.row = last.ordinal+1, values[len(values)-width:]
-			records = append(records, last)
-		}
-		if err := fn(records); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func appendValue(b []byte, v transfer.Value) []byte {
 	b = append(b, byte(v.Kind()))
 	switch v.Kind() {
@@ -132,28 +85,5 @@ func appendValue(b []byte, v transfer.Value) []byte {
 		return binary.AppendVarint(b, int64(math.Float64bits(f)))
 	default:
 		return v.Append(binary.AppendVarint(b, int64(len(v.Text()))))
-	}
-}
-
-type decoder struct {
-	data []byte
-	text string // the same bytes, for strings to share
-	at   int
-}
-
-func (d *decoder) value() transfer.Value {
-	kind := transfer.Kind(d.data[d.at])
-	if d.at++; kind == transfer.KindNull {
-		return transfer.Null()
-	}
-	n, size := binary.Varint(d.data[d.at:])
-	switch d.at += size; kind {
-	case transfer.KindInt:
-		return transfer.Int(n)
-	case transfer.KindFloat:
-		return transfer.Float(math.Float64frombits(uint64(n)))
-	default:
-		d.at += int(n)
-		return transfer.String(d.text[d.at-int(n) : d.at])
 	}
 }

@@ -22,7 +22,6 @@ type writer struct {
 	to       *plan
 	prepared map[string]*sql.Stmt
 	args     []any
-	text     []byte // of a bulk load
 }
 
 func (w *writer) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
@@ -69,9 +68,7 @@ func (w *writer) insert(ctx context.Context, records []record, upsert bool) erro
 	}
 	w.args = w.args[:0]
 	for _, r := range records {
-		for i, v := range r.row {
-			w.args = append(w.args, columns[i].arg(v))
-		}
+		w.args = append(w.args, r.args...)
 	}
 	_, err := w.exec(ctx, query, w.args)
 	return err
