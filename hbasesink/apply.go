@@ -18,9 +18,11 @@ const attempts = 5
 // gohbase gives up on these, although they pass.
 var transient = regexp.MustCompile(`CallDropped|MultiActionResultTooLarge|PleaseHold|CallQueueTooBig|RegionTooBusy|NotServingRegion|RegionMoved`)
 
+type option = func(hrpc.Call) error
+
 // apply makes one change. One that waited for its key goes out at once, or a busy key would crawl.
 func (f *flight) apply(c change, batched bool) error {
-	options := []func(hrpc.Call) error{hrpc.Durability(hrpc.SyncWal)}
+	options := []option{hrpc.Durability(hrpc.SyncWal)}
 	if c.Timestamp != nil {
 		options = append(options, hrpc.TimestampUint64(uint64(*c.Timestamp)))
 	}
@@ -29,12 +31,12 @@ func (f *flight) apply(c change, batched bool) error {
 	}
 	// Neither may be empty: a delete with no cells deletes the whole row.
 	if len(c.Puts) > 0 {
-		if err := f.retry(hrpc.NewPut, client.Put, c.Key, c.Puts, options); err != nil {
+		if err := f.retry(f.put, &c.Mutation, options); err != nil {
 			return err
 		}
 	}
 	if len(c.Deletes) > 0 {
-		if err := f.retry(hrpc.NewDel, client.Delete, c.Key, c.Deletes, options); err != nil {
+		if err := f.retry(f.delete, &c.Mutation, options); err != nil {
 			return err
 		}
 		time.Sleep(2 * time.Millisecond) // a delete also hides later puts of the same millisecond
@@ -42,9 +44,15 @@ func (f *flight) apply(c change, batched bool) error {
 	return nil
 }
 
-type builder func(context.Context, []byte, []byte, map[string]map[string][]byte, ...func(hrpc.Call) error) (*hrpc.Mutate, error)
+func (f *flight) delete(ctx context.Context, hbase client, m *hbasemap.Mutation, options []option) error {
+	request, err := hrpc.NewDel(ctx, []byte(f.table), m.Key, byFamily(m.Deletes), options...)
+	if err == nil {
+		_, err = hbase.Delete(request)
+	}
+	return err
+}
 
-func (f *flight) retry(build builder, send func(client, *hrpc.Mutate) (*hrpc.Result, error), key []byte, cells []hbasemap.CellValue, options []func(hrpc.Call) error) error {
+func byFamily(cells []hbasemap.CellValue) map[string]map[string][]byte {
 	families := map[string]map[string][]byte{}
 	for _, cell := range cells {
 		if families[cell.Family] == nil {
@@ -52,13 +60,14 @@ func (f *flight) retry(build builder, send func(client, *hrpc.Mutate) (*hrpc.Res
 		}
 		families[cell.Family][cell.Qualifier] = cell.Value
 	}
+	return families
+}
+
+func (f *flight) retry(send func(context.Context, client, *hbasemap.Mutation, []option) error, m *hbasemap.Mutation, options []option) error {
 	for attempt := 1; ; attempt++ {
 		hbase := f.currentClient(nil)
 		ctx, cancel := context.WithTimeout(f.ctx, f.Timeout)
-		request, err := build(ctx, []byte(f.table), key, families, options...)
-		if err == nil {
-			_, err = send(hbase, request)
-		}
+		err := send(ctx, hbase, m, options)
 		cancel()
 		switch {
 		case err == nil || f.ctx.Err() != nil:

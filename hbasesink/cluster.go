@@ -20,7 +20,7 @@ import (
 
 // A request to a region server holds up to queueSize puts, and waits flushInterval for them.
 const (
-	queueSize     = 2000
+	queueSize     = 1000
 	flushInterval = 20 * time.Millisecond
 	createTimeout = 5 * time.Minute
 )

@@ -20,7 +20,7 @@ type Options struct {
 	User string
 	// Timeout limits each attempt at a put, of which there are five at most, and each check. The default is 15 seconds.
 	Timeout time.Duration
-	// MaxBytes bounds the rows that are not yet acknowledged. The default is 16 MiB.
+	// MaxBytes bounds the rows that are not yet acknowledged. The default is 8 MiB.
 	MaxBytes int64
 }
 
@@ -38,7 +38,7 @@ type Sink struct {
 // there if that is not /hbase: "zk1:2181,zk2:2181/hbase1".
 func New(address, table string, mapping *hbasemap.Mapping, opts *Options) *Sink {
 	o := *cmp.Or(opts, &Options{})
-	o.User, o.Timeout, o.MaxBytes = cmp.Or(o.User, "root"), cmp.Or(max(0, o.Timeout), 15*time.Second), cmp.Or(max(0, o.MaxBytes), 16<<20)
+	o.User, o.Timeout, o.MaxBytes = cmp.Or(o.User, "root"), cmp.Or(max(0, o.Timeout), 15*time.Second), cmp.Or(max(0, o.MaxBytes), 8<<20)
 	return &Sink{cluster: newCluster(address, table, o), mapping: cmp.Or(mapping, &hbasemap.Mapping{})}
 }
 
