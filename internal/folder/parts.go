@@ -37,7 +37,10 @@ type Parts struct {
 	rows, size int64
 }
 
-const byteOrderMark = "\uFEFF"
+const (
+	byteOrderMark = "\uFEFF"
+	writebackStep = 8 << 20
+)
 
 // Write takes whole lines, and their number.
 func (p *Parts) Write(lines []byte, rows int64) error {
@@ -54,6 +57,9 @@ func (p *Parts) Write(lines []byte, rows int64) error {
 	}
 	if _, err := p.out.Write(lines); err != nil {
 		return err
+	}
+	if p.size%writebackStep+int64(len(lines)) >= writebackStep {
+		startWriteback(p.file)
 	}
 	p.rows, p.size = p.rows+rows, p.size+int64(len(lines))
 	if p.Limit > 0 && p.size >= p.Limit || p.Limit <= 0 && p.size >= 256<<20 {
