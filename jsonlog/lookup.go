@@ -14,28 +14,39 @@ import (
 // A lookup finds the raw values of some paths in a line. One goroutine uses it.
 type lookup struct {
 	paths  [][]string
-	values []*jsontext.Value // empty where a path is missing
-	record any               // a struct with a field for each of values, or nil if the paths do not make one
+	values [][]byte // empty where a path is missing
+
+	record any               // a struct for the paths, or nil if they do not make one
+	fields []*jsontext.Value // its field for each path
+
+	shapes []shape // the newest first
+	misses int
 }
+
+const (
+	maxShapes     = 8
+	maxShapedLine = 8 << 10
+	learnEvery    = 500 // misses, since learning costs as much as parsing many lines
+)
 
 var plainKey = regexp.MustCompile(`^[\pL\pN_@$][\pL\pN_@$. /:-]*$`)
 
 func newLookup(columns []Column) *lookup {
-	l := &lookup{}
+	l := &lookup{values: make([][]byte, len(columns))}
 	for _, c := range columns {
-		l.paths, l.values = append(l.paths, c.Path), append(l.values, new(jsontext.Value))
+		l.paths = append(l.paths, c.Path)
 	}
 	typ, ok := structFor(l.paths)
 	if !ok {
 		return l
 	}
 	record := reflect.New(typ)
-	for i, path := range l.paths {
+	for _, path := range l.paths {
 		field := record.Elem()
 		for _, key := range path {
 			field = field.FieldByName(fieldName(key))
 		}
-		l.values[i] = field.Addr().Interface().(*jsontext.Value)
+		l.fields = append(l.fields, field.Addr().Interface().(*jsontext.Value))
 	}
 	l.record = record.Interface()
 	return l
@@ -69,13 +80,33 @@ func structFor(paths [][]string) (reflect.Type, bool) {
 
 // find takes a line that starts with an opening brace.
 func (l *lookup) find(line []byte) error {
+	for i := range l.shapes {
+		if l.shapes[i].match(line, l.values) {
+			return nil
+		}
+	}
+	if err := l.parse(line); err != nil {
+		return err
+	}
+	if l.misses++; (l.misses <= maxShapes || l.misses%learnEvery == 0) && len(line) <= maxShapedLine {
+		if s, ok := shapeOf(line, l.paths); ok && s.match(line, make([][]byte, len(l.paths))) {
+			l.shapes = slices.Insert(l.shapes[:min(len(l.shapes), maxShapes-1)], 0, s)
+		}
+	}
+	return nil
+}
+
+func (l *lookup) parse(line []byte) error {
 	if l.record != nil {
-		for _, v := range l.values {
+		for _, v := range l.fields {
 			*v = (*v)[:0]
 		}
 		// A struct is several times as fast as maps, but takes only an object where it expects one.
 		err := json.Unmarshal(line, l.record)
 		if _, otherShape := errors.AsType[*json.SemanticError](err); !otherShape {
+			for i, v := range l.fields {
+				l.values[i] = *v
+			}
 			return err
 		}
 	}
@@ -90,7 +121,7 @@ func (l *lookup) find(line []byte) error {
 			_ = json.Unmarshal(value, &object) // what is no object holds no key
 			value = object[key]
 		}
-		*l.values[i] = append((*l.values[i])[:0], value...)
+		l.values[i] = value
 	}
 	return nil
 }

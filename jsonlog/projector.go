@@ -63,8 +63,7 @@ func (p *projector) project(line []byte) ([][]byte, error) {
 		return nil, errors.New("the line is not valid JSON: " + strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	p.reworded = p.reworded[:0]
-	for i, v := range p.values {
-		raw := *v
+	for i, raw := range p.values {
 		p.seen[i] = p.seen[i] || len(raw) > 0
 		switch {
 		case len(raw) == 0 || raw[0] == 'n':

@@ -1,0 +1,65 @@
+package jsonlog
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+var shapedLines = []string{
+	`{"a":{"b":1,"c":"x"},"d":null}`,
+	`{ "d" : -0.5 , "a" : { "c" : "数量", "B": true } } `,
+	`{"a":[{"b":1},2],"0":"","d":false,"e":{}}`,
+	`{"a":7,"\u0064":10,"x/~y":{"":1}}`,
+	`{"a":{"0":1,"b":{"z":1}},"d":[]}`,
+	`{}`,
+}
+
+// agrees reports whether line fits the shape of model. If so, parsing must find the same values.
+func agrees(t *testing.T, model, line []byte) bool {
+	var columns []Column
+	for _, path := range [][]string{{"a", "b"}, {"a", "c"}, {"a", "0"}, {"d"}, {"d"}, {"x/~y", ""}} {
+		columns = append(columns, Column{Path: path})
+	}
+	l, values := newLookup(columns), make([][]byte, len(columns))
+	if !bytes.HasPrefix(model, []byte("{")) || l.parse(model) != nil {
+		return false
+	}
+	if s, ok := shapeOf(model, l.paths); !ok || !s.match(line, values) {
+		return false
+	}
+	if err := l.parse(line); err != nil || !slices.EqualFunc(values, l.values, bytes.Equal) {
+		t.Fatalf("in the shape of %s, %s gives %q; parsed, it gives %q, %v", model, line, values, l.values, err)
+	}
+	return true
+}
+
+func TestALineThatFitsAShapeReadsAsItParses(t *testing.T) {
+	pieces := []string{"", "0", "1", "-", ".", "e", "+", `"`, `\`, " ", "\t", "\xff", "é", "null", "true", `"s"`, ",", "{", "}", "[", "]", ":", "b"}
+	random, fits := rand.New(rand.NewPCG(1, 0)), 0
+	for i := range 30000 {
+		model := []byte(shapedLines[i%len(shapedLines)])
+		line := slices.Clone(model)
+		for range 1 + random.IntN(2) {
+			at := random.IntN(len(line) + 1)
+			line = slices.Replace(line, at, min(len(line), at+random.IntN(5)), []byte(pieces[random.IntN(len(pieces))])...)
+		}
+		if agrees(t, model, line) {
+			fits++
+		}
+	}
+	if fits < 300 {
+		t.Errorf("only %d lines fitted", fits)
+	}
+}
+
+func FuzzShape(f *testing.F) {
+	for _, line := range shapedLines {
+		f.Add([]byte(line), []byte(line))
+	}
+	f.Fuzz(func(t *testing.T, model, line []byte) {
+		agrees(t, model, model)
+		agrees(t, model, line)
+	})
+}
