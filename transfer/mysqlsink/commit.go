@@ -99,7 +99,7 @@ func (t *transaction) run(ctx context.Context) error {
 	return t.conn.commit(ctx)
 }
 
-// write sends records in one statement. If the server objects, it halves them to find the ones at fault.
+// write sends records under one savepoint. If the server objects, it halves them to find the ones at fault.
 func (t *transaction) write(ctx context.Context, records []record) error {
 	if len(records) == 0 {
 		return nil
@@ -145,7 +145,12 @@ func (t *transaction) send(ctx context.Context, records []record) (unmatched []r
 	case t.plan.bulk:
 		return nil, t.load(ctx, records)
 	}
-	return nil, t.insert(ctx, records, t.mode == upserting)
+	for statement := range slices.Chunk(records, t.plan.statementRows) {
+		if err := t.insert(ctx, statement, t.mode == upserting); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
 }
 
 func (t *transaction) checkSlice(ctx context.Context) error {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestTheSpoolGivesBackEveryRowEachTime(t *testing.T) {
-	s, err := newSpool(t.TempDir(), &plan{columns: []*column{{}, {}, {}, {}}, maxRows: 7, maxBytes: 500})
+	s, err := newSpool(t.TempDir(), &plan{columns: []*column{{}, {}, {}, {}}, statementRows: 3, maxRows: 7, maxBytes: 500})
 	if err != nil {
 		t.Fatal(err)
 	}

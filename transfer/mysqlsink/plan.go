@@ -9,12 +9,12 @@ import (
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-// The sizes of one statement. A server takes 65,535 placeholders at most.
+// The sizes of statements and blocks. A server takes 65,535 placeholders at most.
 const (
-	statementRows   = 500
+	statementRows   = 1000
 	statementValues = 60000
 	statementBytes  = 1 << 20
-	bulkValues      = 100000
+	blockValues     = 50000 // under one savepoint, which costs a round trip
 	bulkBytes       = 2 << 20
 	valueOverhead   = 16 // bytes for its length, type and placeholder
 )
@@ -29,7 +29,8 @@ type plan struct {
 	remove, count string // the SQL of the slice
 
 	packet            int // the most bytes in one row
-	maxRows, maxBytes int // of one statement
+	maxRows, maxBytes int // of one block, which has one savepoint
+	statementRows     int
 
 	bulk  bool
 	inHex []bool // the columns that a bulk load sends as hexadecimal digits
@@ -130,7 +131,10 @@ func (s *Sink) planSizes(ctx context.Context, conn session, p *plan) error {
 	if err := conn.QueryRowContext(ctx, "SELECT @@max_allowed_packet, @@local_infile").Scan(&p.packet, &localInfile); err != nil {
 		return err
 	}
-	p.maxRows, p.maxBytes = min(statementRows, statementValues/len(p.columns)), min(statementBytes, p.packet/2)
+	p.statementRows, p.maxBytes = min(statementRows, statementValues/len(p.columns)), min(statementBytes, p.packet/2)
+	if p.maxRows = p.statementRows; p.transactional {
+		p.maxRows *= max(1, blockValues/len(p.columns)/p.statementRows)
+	}
 	switch {
 	case !s.opts.Bulk:
 		return nil
@@ -141,7 +145,8 @@ func (s *Sink) planSizes(ctx context.Context, conn session, p *plan) error {
 	case !p.transactional:
 		return fmt.Errorf("%w: what LOAD DATA spoils in %s cannot be undone", ErrNoBulk, p.engine)
 	}
-	p.bulk, p.maxRows, p.maxBytes = true, bulkValues/len(p.columns), bulkBytes
+	p.bulk, p.maxRows, p.maxBytes = true, blockValues/len(p.columns), bulkBytes
+	p.statementRows = p.maxRows
 	for _, c := range p.columns {
 		p.inHex = append(p.inHex, c.IsBinary())
 	}

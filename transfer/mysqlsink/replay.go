@@ -20,7 +20,7 @@ type record struct {
 	line []byte // or as a bulk load does
 }
 
-// A block is the records of one statement, and the memory that they share.
+// A block is the records that are sent together, and the memory that they share.
 type block struct {
 	records []record
 	data    []byte

@@ -13,7 +13,7 @@ import (
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-// A spool keeps fitted rows in a file, in blocks that each make one statement.
+// A spool keeps fitted rows in a file, in blocks that each fit in one packet.
 type spool struct {
 	file *os.File
 	plan *plan
@@ -42,7 +42,9 @@ func newSpool(dir string, p *plan) (*spool, error) {
 
 func (s *spool) add(origin transfer.Origin, row transfer.Row) error {
 	bytes := rowBytes(row)
-	if s.rows == s.plan.maxRows || s.bytes+bytes > s.plan.maxBytes {
+	// Ending between statements keeps them to one size, which is prepared once.
+	goodEnd := s.rows%s.plan.statementRows == 0 && s.bytes > s.plan.maxBytes/2
+	if goodEnd || s.rows == s.plan.maxRows || s.bytes+bytes > s.plan.maxBytes {
 		if err := s.flush(); err != nil {
 			return err
 		}
