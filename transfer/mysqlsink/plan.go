@@ -15,7 +15,8 @@ const (
 	statementValues = 60000
 	statementBytes  = 1 << 20
 	blockValues     = 50000 // under one savepoint, which costs a round trip
-	bulkBytes       = 2 << 20
+	bulkValues      = 200000
+	bulkBytes       = 4 << 20
 	valueOverhead   = 16 // bytes for its length, type and placeholder
 )
 
@@ -145,7 +146,7 @@ func (s *Sink) planSizes(ctx context.Context, conn session, p *plan) error {
 	case !p.transactional:
 		return fmt.Errorf("%w: what LOAD DATA spoils in %s cannot be undone", ErrNoBulk, p.engine)
 	}
-	p.bulk, p.maxRows, p.maxBytes = true, blockValues/len(p.columns), bulkBytes
+	p.bulk, p.maxRows, p.maxBytes = true, bulkValues/len(p.columns), bulkBytes
 	p.statementRows = p.maxRows
 	for _, c := range p.columns {
 		p.inHex = append(p.inHex, c.IsBinary())

@@ -71,6 +71,7 @@ func (c *cursor) read(b *block) error {
 		return err
 	}
 	c.at += blockHeader + int64(length)
+	b.values = slices.Grow(b.values, min(length, c.plan.maxRows*len(c.plan.columns))) // or records would hold each outgrown array
 	for d := (decoder{b.data, string(b.data), 0}); d.at < length; {
 		if file := d.value(); !file.IsNull() {
 			c.last.origin.File = file.Text()
