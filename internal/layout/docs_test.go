@@ -11,6 +11,7 @@ import (
 
 var (
 	wholeProgram = regexp.MustCompile("(?s)```go\n(package .*?)```")
+	code         = regexp.MustCompile("(?s)```.*?```")
 	link         = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
 )
 
@@ -48,7 +49,7 @@ func TestTheProgramsInTheDocsCompileAndPass(t *testing.T) {
 
 func TestTheLinksInTheDocsLeadSomewhere(t *testing.T) {
 	for page, text := range pages(t) {
-		for _, m := range link.FindAllStringSubmatch(text, -1) {
+		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), m[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}
