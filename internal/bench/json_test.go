@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 func logs(b *testing.B, linesPerFile int) string {
 	dir := b.TempDir()
 	live.Must(b, sample.OrderLogs(dir, time.Date(2014, 12, 11, 0, 0, 0, 0, time.UTC), linesPerFile))
+	syscall.Sync() // or the job's own sync waits for these files too
 	return dir
 }
 
