@@ -11,6 +11,7 @@ TRIALS ?= 320
 SEED ?= 1
 FUZZTIME ?= 10m
 BENCH ?= Peers|Scale
+ROUNDS ?= 5
 BASE ?= HEAD
 
 .PHONY: test test-mariadb lint build compat faults fuzz bench apidiff
@@ -43,7 +44,7 @@ fuzz:
 	done
 
 bench:
-	$(WITH) $(STACK) go test -count=1 -timeout 2h -tags bench -run '^$$' -bench '$(BENCH)' -benchtime 1x ./internal/bench
+	$(WITH) $(STACK) go test -count=1 -timeout 2h -tags bench -run '^$$' -bench '$(BENCH)' -benchtime 1x ./internal/bench -rounds $(ROUNDS)
 
 # Fails if a program written against the commit BASE might not compile now.
 apidiff:

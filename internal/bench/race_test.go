@@ -18,7 +18,7 @@ import (
 	"github.com/hivebridge/hivebridge/internal/stack"
 )
 
-var rounds = flag.Int("rounds", 3, "how often each contender runs")
+var rounds = flag.Int("rounds", 5, "how often each contender runs")
 
 func TestMain(m *testing.M) { os.Exit(live.BuildPrograms(m)) }
 
