@@ -96,6 +96,12 @@ func FromMySQL(src *MySQLTable, m *Mapping) (*Table, []Note, error) {
 			problems = append(problems, fmt.Errorf("the mapping names %q, which is not a column", name))
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(m.ByType)) {
+		used := slices.ContainsFunc(src.Columns, func(c MySQLColumn) bool { return strings.EqualFold(c.Type, name) })
+		if !used && !mysqltype.IsPrinted(name) {
+			problems = append(problems, fmt.Errorf("the mapping names the type %q: write it as SHOW COLUMNS does, such as int or tinyint(1)", name))
+		}
+	}
 	for i := 0; m.Strict && i < len(notes); i++ {
 		problems = append(problems, errors.New(notes[i].String()))
 	}

@@ -141,3 +141,13 @@ func FuzzDDL(f *testing.F) {
 	f.Add("a`b", `数量 "a" 'b'; \`)
 	f.Fuzz(checkOneStatement)
 }
+
+func TestAnOverrideThatCouldMatchNoTypeIsRefused(t *testing.T) {
+	src := &ddlgen.MySQLTable{Name: "t", Columns: []ddlgen.MySQLColumn{{Name: "a", Type: "novelty"}}}
+	for name, refused := range map[string]bool{"DateTime": false, "bigint unsigned": false, "novelty": false, "datetme": true, "boolean": true, "": true} {
+		_, _, err := ddlgen.FromMySQL(src, &ddlgen.Mapping{ByType: map[string]hivesql.Type{name: "string"}})
+		if (err != nil) != refused {
+			t.Errorf("%q gave %v", name, err)
+		}
+	}
+}

@@ -83,6 +83,8 @@ func (j *job) translate(args []string) (ours []string, err error) {
 			return nil, cli.Usage("%s is for imports: write --input%s", name, name[1:])
 		case strings.HasPrefix(name, "-"):
 			return nil, cli.Usage("%s is not supported", name)
+		case last == "":
+			return nil, cli.Usage("the first argument is not an option")
 		default:
 			return nil, cli.Usage("there is a stray argument after %q", last)
 		}

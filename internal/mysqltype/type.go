@@ -58,3 +58,12 @@ func (t Type) IsText() bool {
 func (t Type) IsBinary() bool { return binary.MatchString(t.Base) }
 
 var binary = regexp.MustCompile(`binary$|blob$|^geom|point$|linestring$|polygon$|^vector$`)
+
+// IsPrinted reports whether a server could print text as a column's type. A synonym, such as "integer", is never printed.
+func IsPrinted(text string) bool {
+	t := Parse(text)
+	known := t.IntegerBits() > 0 || t.IsText() || t.IsBinary() || others.MatchString(t.Base)
+	return known && strings.EqualFold(shape.FindStringSubmatch(text)[1], t.Base)
+}
+
+var others = regexp.MustCompile(`^(?:bit|year|float|double|decimal|date|datetime|timestamp|time|enum|set|json|uuid|inet[46])$`)

@@ -95,6 +95,23 @@ func TestSourceKeepsTheContractAndSkipsWhatHiveSkips(t *testing.T) {
 	})
 }
 
+func TestABlankLineIsSkippedUnlessItCouldBeARow(t *testing.T) {
+	for _, c := range []struct {
+		from hivetext.Files
+		want string
+	}{
+		{hivetext.Files{FS: files("a", "\n  \n1|x\n"), Columns: idAndName, Format: pipes}, "3 read, 1 written, 2 skipped, 0 rejected"},
+		{hivetext.Files{FS: files("a", "\n  \n"), Columns: idAndName[1:]}, "2 read, 2 written, 0 skipped, 0 rejected"},
+		{hivetext.Files{FS: files("a", "\n \n"), Columns: []hivesql.Column{{Name: "a"}, {Name: "b"}}, Format: hivetext.Format{Delimiter: " "}}, "2 read, 1 written, 1 skipped, 0 rejected"},
+	} {
+		src, err := hivetext.NewSource(t.Context(), c.from, nil)
+		live.Must(t, err)
+		if stats, err := transfer.Copy(t.Context(), new(transfertest.Sink), src, nil); err != nil || stats.String() != c.want {
+			t.Errorf("got %v, %v; want %s", stats, err, c.want)
+		}
+	}
+}
+
 func TestSourceNamesWhatItCannotRead(t *testing.T) {
 	long := zipped(strings.Repeat("1|abcdefg\n", 50000))
 	for want, fsys := range map[string]fstest.MapFS{

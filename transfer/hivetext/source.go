@@ -135,7 +135,7 @@ func (s *Source) Read(ctx context.Context, b *transfer.Batch) error {
 		if err != nil {
 			return err
 		}
-		if line == "" && len(s.from.Columns) > 1 {
+		if len(s.from.Columns) > 1 && (line == "" || s.from.Format.Delimiter != " " && strings.TrimLeft(line, " ") == "") {
 			b.Skip()
 		} else if bad := s.decode(line); bad != nil {
 			bad.Origin, bad.Raw = s.origin, line
