@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/agnivade/levenshtein v1.2.2
-	github.com/apache/thrift v0.22.0
+	github.com/apache/thrift v0.25.0
 	github.com/beltran/gohive v1.8.1
 	github.com/beltran/gosasl v1.0.0
 	github.com/beltran/gssapi v0.0.0-20200324152954-d86554db4bab
@@ -44,5 +44,5 @@ require (
 	github.com/rivo/uniseg v0.4.7 // indirect
 	golang.org/x/crypto v0.62.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
-	modernc.org/b v1.0.0 // indirect
+	modernc.org/b v1.2.0 // indirect
 )

@@ -61,6 +61,9 @@ func (c *chunks) Read(p []byte) (int, error) {
 	return n, nil
 }
 
+// RemainingBytes hides the transport's count, which leaves out what we read ahead, so Thrift would refuse a good list.
+func (*chunks) RemainingBytes() uint64 { return thrift.UnknownRemainingBytes }
+
 // replyProtocol reads the values of a result straight from the chunk that holds them.
 type replyProtocol struct {
 	*thrift.TBinaryProtocol
