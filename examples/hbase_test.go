@@ -57,7 +57,7 @@ func TestHBaseTableShowsBothSides(t *testing.T) {
 func edgeEvents(midnight time.Time) (events []transfer.Row) {
 	add := func(views int, at time.Time, fields ...string) {
 		for range views {
-			row := transfertest.Strings(fmt.Sprint(len(events)), fields[0], fields[1], fmt.Sprint(at.UnixMilli()), fields[2], fields[3], fmt.Sprint(fields[4], len(events)%2))
+			row := transfertest.Row(fmt.Sprint(len(events)), fields[0], fields[1], fmt.Sprint(at.UnixMilli()), fields[2], fields[3], fmt.Sprint(fields[4], len(events)%2))
 			for i, v := range row {
 				if strings.HasPrefix(v.Text(), "NULL") {
 					row[i] = transfer.Null()

@@ -66,7 +66,7 @@ func byFamily(cells []hbasemap.CellValue) map[string]map[string][]byte {
 func (f *flight) retry(send func(context.Context, client, *hbasemap.Mutation, []option) error, m *hbasemap.Mutation, options []option) error {
 	for attempt := 1; ; attempt++ {
 		hbase := f.currentClient(nil)
-		ctx, cancel := context.WithTimeout(f.ctx, f.Timeout)
+		ctx, cancel := context.WithTimeout(f.wire, f.Timeout)
 		err := send(ctx, hbase, m, options)
 		cancel()
 		switch {

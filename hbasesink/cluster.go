@@ -88,7 +88,7 @@ func (c *cluster) prepare(ctx context.Context, m *hbasemap.Mapping) error {
 	hbase := c.connect()
 	defer hbase.Close()
 	err = c.checkTable(ctx, hbase, m)
-	if errors.Is(err, gohbase.TableNotFound) && c.Create {
+	if errors.Is(err, gohbase.TableNotFound) && c.Create && ctx.Err() == nil {
 		if err = c.create(ctx, m); err == nil {
 			err = c.checkTable(ctx, hbase, m)
 		}
@@ -96,10 +96,12 @@ func (c *cluster) prepare(ctx context.Context, m *hbasemap.Mapping) error {
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return fmt.Errorf("ZooKeeper answers, but HBase does not within %v: it is down, out of reach, or needs Kerberos", c.Timeout)
 	}
-	return err
+	return cmp.Or(ctx.Err(), err)
 }
 
 func (c *cluster) checkTable(ctx context.Context, hbase client, m *hbasemap.Mapping) error {
+	ctx, cut := withGrace(ctx)
+	defer cut()
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	get := func(table, key, family, qualifier string) (*hrpc.Result, error) {

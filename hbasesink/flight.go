@@ -3,6 +3,7 @@ package hbasesink
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -12,8 +13,12 @@ import (
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-// rowOverhead stands for the goroutine and the maps that each row in flight has.
-const rowOverhead = 2048
+const (
+	// rowOverhead stands for the goroutine and the maps that each row in flight has.
+	rowOverhead = 2048
+	// firstWindow is how many rows start at once. Each asks hbase:meta for its region, until gohbase knows that.
+	firstWindow = 64
+)
 
 type change struct {
 	hbasemap.Mutation
@@ -24,9 +29,12 @@ type change struct {
 // A flight is the rows that are under way. Each key among them has a goroutine, since gohbase blocks on every put.
 type flight struct {
 	*cluster
-	ctx  context.Context
-	stop context.CancelCauseFunc
-	room *semaphore.Weighted
+	ctx    context.Context // once it ends, no change starts
+	stop   context.CancelCauseFunc
+	wire   context.Context // of the calls under way
+	cut    context.CancelFunc
+	room   *semaphore.Weighted
+	window chan struct{} // a token for each row that may start; each that lands gives two
 
 	running      sync.WaitGroup
 	acknowledged atomic.Int64
@@ -39,7 +47,19 @@ type flight struct {
 func newFlight(ctx context.Context, c *cluster) *flight {
 	f := &flight{cluster: c, room: semaphore.NewWeighted(c.MaxBytes), client: c.connect(), waiting: map[string][]change{}}
 	f.ctx, f.stop = context.WithCancelCause(context.WithoutCancel(ctx))
+	f.wire, f.cut = withGrace(f.ctx)
+	f.window = make(chan struct{}, math.MaxInt32)
+	f.widen(firstWindow)
 	return f
+}
+
+func (f *flight) widen(rows int) {
+	for range rows {
+		select {
+		case f.window <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // stopWith ends the flight if ctx ends before the result is called.
@@ -55,6 +75,11 @@ func (f *flight) add(c change) error {
 	if c.weight = min(c.weight, f.MaxBytes); f.room.Acquire(f.ctx, c.weight) != nil {
 		return context.Cause(f.ctx)
 	}
+	select {
+	case <-f.window:
+	case <-f.ctx.Done():
+		return context.Cause(f.ctx)
+	}
 	key := string(c.Key)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -68,13 +93,14 @@ func (f *flight) add(c change) error {
 }
 
 func (f *flight) drain(key string, c change) {
-	for first, more := true, true; more; first = false {
+	for first, more := true, true; more && f.ctx.Err() == nil; first = false {
 		if err := f.apply(c, first); err != nil {
 			f.stop(fmt.Errorf("writing %v to HBase table %s: %w", c.origin, f.table, err))
 			return
 		}
 		f.acknowledged.Add(1)
 		f.room.Release(c.weight)
+		f.widen(2)
 		f.mu.Lock()
 		queue := f.waiting[key]
 		if more = len(queue) > 0; more {
@@ -94,5 +120,6 @@ func (f *flight) wait() error {
 func (f *flight) close() {
 	f.stop(context.Canceled)
 	f.running.Wait()
+	f.cut()
 	f.client.Close()
 }

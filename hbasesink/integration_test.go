@@ -44,7 +44,29 @@ func write(t *testing.T, h *live.HBase, m *hbasemap.Mapping, schema transfer.Sch
 func TestARunLeavesNoGoroutine(t *testing.T) {
 	h := live.NewHBase(t)
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
-	write(t, h, &hbasemap.Mapping{Key: byID, Cells: hbasemap.Family("cf", "id")}, transfer.Strings("id"), transfertest.Strings("a"))
+	write(t, h, &hbasemap.Mapping{Key: byID, Cells: hbasemap.Family("cf", "id")}, transfer.Strings("id"), transfertest.Row("a"))
+}
+
+func TestARunThatFailsEarlyLeavesNoGoroutineAndCountsEveryRow(t *testing.T) {
+	h := live.NewHBase(t)
+	salter, _ := rowkey.New(16, nil)
+	mapping := &hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"id"}, Salter: salter}, Cells: hbasemap.Family("cf", "run")}
+	for run := range 10 {
+		rows := make([]transfer.Row, 2500)
+		for i := range rows {
+			rows[i] = transfertest.Row(fmt.Sprint(i), fmt.Sprint(run))
+		}
+		sink := hbasesink.New(h.Address, h.Table, mapping, create)
+		live.Must(t, sink.Prepare(t.Context()))
+		before := goleak.IgnoreCurrent()
+		src := transfertest.NewSource(transfer.Strings("id", "run"), rows...).FailAfter(len(rows), errors.New("the source broke"))
+		stats, err := transfer.Copy(t.Context(), sink, src, nil)
+		live.WantError(t, err, "the source broke")
+		goleak.VerifyNone(t, before)
+		if stored := strings.Count(h.Dump(), fmt.Sprintf(`cf:run="%d"`, run)); int64(stored) != stats.Written {
+			t.Errorf("run %d stored %d rows, and counted %d", run, stored, stats.Written)
+		}
+	}
 }
 
 func TestSinkKeepsTheContract(t *testing.T) {
@@ -129,7 +151,7 @@ func TestTheLaterRowOfAKeyWins(t *testing.T) {
 			}
 		}
 	}
-	write(t, h, mapping, transfer.Strings("id", "v", "w"), append(rows, transfertest.Strings("gone", "v", "w"), transfer.Row{transfer.String("gone"), {}, {}})...)
+	write(t, h, mapping, transfer.Strings("id", "v", "w"), append(rows, transfertest.Row("gone", "v", "w"), transfer.Row{transfer.String("gone"), {}, {}})...)
 	if diff := cmp.Diff(want.String()+"\"gone\" cf:w=\"w\"\n", h.Dump()); diff != "" {
 		t.Error(diff)
 	}
@@ -159,7 +181,7 @@ func TestAFailureMidwayIsReportedWithCounts(t *testing.T) {
 	h := live.NewHBase(t)
 	sink := hbasesink.New(h.Address, h.Table, &hbasemap.Mapping{Key: byID, Cells: hbasemap.Family("cf", "v")},
 		&hbasesink.Options{Create: true, Timeout: 2 * time.Second, MaxBytes: 1})
-	rows := transfertest.NewSource(transfer.Strings("id", "v"), transfertest.Strings("1", "a"), transfertest.Strings("2", strings.Repeat("x", 11<<20)))
+	rows := transfertest.NewSource(transfer.Strings("id", "v"), transfertest.Row("1", "a"), transfertest.Row("2", strings.Repeat("x", 11<<20)))
 	stats, err := transfer.Copy(t.Context(), sink, rows, nil)
 	if live.WantError(t, err, "writing row 2", "size"); stats.Written != 1 {
 		t.Error(stats)
@@ -172,7 +194,7 @@ func TestRowsSpreadEvenlyAndSurviveAMovingRegion(t *testing.T) {
 	salter, _ := rowkey.New(50, nil)
 	rows := make([]transfer.Row, total)
 	for i := range rows {
-		rows[i] = transfertest.Strings(fmt.Sprint("app", i%7), fmt.Sprint("dev", i))
+		rows[i] = transfertest.Row(fmt.Sprint("app", i%7), fmt.Sprint("dev", i))
 	}
 	sink := hbasesink.New(h.Address, h.Table, &hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"app", "id"}, Salter: salter}, Cells: hbasemap.Family("cf", "id")}, create)
 	live.Must(t, sink.Prepare(t.Context()))

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/hivebridge/hivebridge/hivesql"
-	"github.com/hivebridge/hivebridge/transfer"
-	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
 // Column says where in a line a value is.
@@ -19,26 +17,6 @@ type Column struct {
 	Optional bool
 	// Type, if set, is a Hive type that the value must fit, and gives it its kind. Otherwise it is a string.
 	Type hivesql.Type
-}
-
-// Options tunes reading and converting. Nil gives NULL for what is missing, and Hive's default format.
-type Options struct {
-	// Missing is the text for a string column whose key is missing or null.
-	Missing *string
-	// MaxLine is the most bytes in a line. The default is 16 MiB.
-	MaxLine int
-
-	// Format is that of converted text.
-	Format hivetext.Format
-	// Workers is how many goroutines convert. The default is one for each core.
-	Workers int
-	// Run gives a conversion its MaxRejects, OnReject and OnProgress.
-	Run *transfer.Options
-
-	// AllowEmpty lets PublishDay publish a day with no rows.
-	AllowEmpty bool
-	// ReplaceForeign lets PublishDay replace a folder that holds files it did not write.
-	ReplaceForeign bool
 }
 
 const keyPattern = `(?:"[^"]*"|(?:\\.|[^\\.,="?\s])(?:(?:\\.|[^\\.,="?])*(?:\\.|[^\\.,="?\s]))?)`

@@ -18,7 +18,7 @@ import (
 // of workers. Src is read as by [NewSource]. After a failure, dst has the rows that Stats counts as written.
 func Convert(ctx context.Context, dst io.Writer, src io.Reader, columns []Column, opts *Options) (transfer.Stats, error) {
 	opts = cmp.Or(opts, &Options{})
-	return convert(ctx, newInput(src, nil, opts), columns, opts, func(text []byte, _ int64) error {
+	return convert(ctx, newInput(src, nil, opts.MaxLine), columns, opts, func(text []byte, _ int64) error {
 		_, err := dst.Write(text)
 		return err
 	})
@@ -57,7 +57,7 @@ func (t *task) run(encoder *hivetext.Encoder, maxRejects int64) {
 }
 
 type conversion struct {
-	transfer.Options
+	*Options
 	write func(text []byte, rows int64) error
 	start time.Time
 	stats transfer.Stats
@@ -72,12 +72,12 @@ func convert(ctx context.Context, in *input, columns []Column, opts *Options, wr
 	workers := cmp.Or(max(0, opts.Workers), runtime.GOMAXPROCS(0))
 	ring, turns := make([]task, 3*workers), make(chan struct{}, workers)
 	for i := range ring {
-		if ring[i].projector, err = newProjector(columns, opts); err != nil {
+		if ring[i].projector, err = newProjector(columns, opts.Missing); err != nil {
 			return transfer.Stats{}, err
 		}
 		defer ring[i].busy.Wait()
 	}
-	c := conversion{Options: *cmp.Or(opts.Run, &transfer.Options{}), write: write, start: time.Now()}
+	c := conversion{Options: opts, write: write, start: time.Now()}
 	var readErr error // reported once the chunks before it are
 	for i, idle := 0, 0; idle <= len(ring); i++ {
 		t := &ring[i%len(ring)]

@@ -64,16 +64,21 @@ func TestABadLineIsNamedOrRejected(t *testing.T) {
 		}
 	}
 	var lines []int64
-	run := &transfer.Options{MaxRejects: 2, OnReject: func(bad *transfer.RowError) error { lines = append(lines, bad.Origin.Line); return nil }}
-	if got, err := convert(t, "x\n"+good+"y\n"+good, "a", jsonlog.Options{Run: run}); err != nil || len(got) != 280000 || fmt.Sprint(lines) != "[1 70002]" {
+	opts := jsonlog.Options{MaxRejects: 2, OnReject: func(bad *transfer.RowError) error { lines = append(lines, bad.Origin.Line); return nil }}
+	if got, err := convert(t, "x\n"+good+"y\n"+good, "a", opts); err != nil || len(got) != 280000 || fmt.Sprint(lines) != "[1 70002]" {
 		t.Error(len(got), lines, err)
 	}
-	_, err := convert(t, "x\n"+good+"y\nz", "a", jsonlog.Options{Run: run})
+	_, err := convert(t, "x\n"+good+"y\nz", "a", opts)
 	live.WantError(t, err, "the limit is 2", "70003")
 }
 
+func TestAnEmptyListOfFilesIsRefused(t *testing.T) {
+	_, err := jsonlog.OpenFiles(nil, parse(t, "a"), nil)
+	live.WantError(t, err, "no files")
+}
+
 func TestOtherKindsOfFileAreNamed(t *testing.T) {
-	run := &transfer.Options{MaxRejects: 100}
+	opts := jsonlog.Options{MaxRejects: 100}
 	for text, want := range map[string]string{
 		"{\n  \"a\": 1\n}\n":                    "pretty-printed",
 		"[\r\n  {\"a\": 1}\r\n]\r\n":            "pretty-printed",
@@ -81,7 +86,7 @@ func TestOtherKindsOfFileAreNamed(t *testing.T) {
 		`{"A":1}`:                               "no line holds a:",
 		"[" + strings.Repeat(`{"a":1},`, 3<<20): "one big array",
 	} {
-		_, err := convert(t, text, "a", jsonlog.Options{Run: run})
+		_, err := convert(t, text, "a", opts)
 		live.WantError(t, err, want)
 	}
 	_, err := convert(t, `[{"a":1}]`, "a", jsonlog.Options{})
@@ -102,7 +107,7 @@ func TestLinesWorkUpToTheLimit(t *testing.T) {
 
 func TestAReaderThatFailsIsNoBadLine(t *testing.T) {
 	in := io.MultiReader(strings.NewReader(strings.Repeat(`{"a":1}`+"\n", 99)+`{"a"`), iotest.ErrReader(io.ErrUnexpectedEOF))
-	stats, err := jsonlog.Convert(t.Context(), io.Discard, in, parse(t, "a"), &jsonlog.Options{Run: &transfer.Options{MaxRejects: 5}})
+	stats, err := jsonlog.Convert(t.Context(), io.Discard, in, parse(t, "a"), &jsonlog.Options{MaxRejects: 5})
 	if !errors.Is(err, io.ErrUnexpectedEOF) || stats.Rejected > 0 {
 		t.Error(stats, err)
 	}

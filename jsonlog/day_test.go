@@ -110,8 +110,8 @@ func TestPublishingRefusesWhatIsNotOurs(t *testing.T) {
 
 func TestAFileThatChangesWhileItIsReadIsAnError(t *testing.T) {
 	file := writeFile(t, filepath.Join(t.TempDir(), "0000.log"), strings.Repeat(`{"a":1}`+"\n", 300000))
-	run := &transfer.Options{OnProgress: func(transfer.Stats) { _ = os.Truncate(file, 8*299999) }}
-	_, err := jsonlog.PublishDay(t.Context(), filepath.Join(t.TempDir(), "day"), []string{file}, parse(t, "a"), &jsonlog.Options{Workers: 1, Run: run})
+	opts := &jsonlog.Options{Workers: 1, OnProgress: func(transfer.Stats) { _ = os.Truncate(file, 8*299999) }}
+	_, err := jsonlog.PublishDay(t.Context(), filepath.Join(t.TempDir(), "day"), []string{file}, parse(t, "a"), opts)
 	live.WantError(t, err, "0000.log: the file changed")
 }
 

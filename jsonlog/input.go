@@ -45,8 +45,8 @@ type chunk struct {
 	before int64 // lines
 }
 
-func newInput(reader io.Reader, paths []string, opts *Options) *input {
-	return &input{reader: reader, paths: paths, maxLine: cmp.Or(max(0, opts.MaxLine), 16<<20), buffer: make([]byte, 2*chunkSize)}
+func newInput(reader io.Reader, paths []string, maxLine int) *input {
+	return &input{reader: reader, paths: paths, maxLine: cmp.Or(max(0, maxLine), 16<<20), buffer: make([]byte, 2*chunkSize)}
 }
 
 func (in *input) next() (chunk, error) {

@@ -24,7 +24,7 @@ type projector struct {
 	reworded []byte // the fields that differ from their JSON
 }
 
-func newProjector(columns []Column, opts *Options) (*projector, error) {
+func newProjector(columns []Column, missing *string) (*projector, error) {
 	if len(columns) == 0 || slices.ContainsFunc(columns, func(c Column) bool { return len(c.Path) == 0 }) {
 		return nil, errors.New("jsonlog: there must be a column, and each needs a path")
 	}
@@ -35,8 +35,8 @@ func newProjector(columns []Column, opts *Options) (*projector, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", c.Name, err)
 		}
-		if p.types = append(p.types, typ); opts.Missing != nil && typ.Kind == transfer.KindString {
-			p.missing[i] = append([]byte{}, *opts.Missing...)
+		if p.types = append(p.types, typ); missing != nil && typ.Kind == transfer.KindString {
+			p.missing[i] = append([]byte{}, *missing...)
 		}
 	}
 	return p, nil

@@ -31,7 +31,7 @@ func PublishDay(ctx context.Context, dir string, files []string, columns []Colum
 	defer draft.Close()
 	parts := folder.Parts{Dir: draft.Path}
 	defer parts.Abandon()
-	stats, err := convert(ctx, newInput(nil, files, opts), columns, opts, parts.Write)
+	stats, err := convert(ctx, newInput(nil, files, opts.MaxLine), columns, opts, parts.Write)
 	if err == nil && stats.Written == 0 && !opts.AllowEmpty {
 		err = fmt.Errorf("%w: the AllowEmpty option (--allow-empty) publishes an empty day", transfer.ErrEmpty)
 	}

@@ -24,21 +24,25 @@ type Source struct {
 
 // NewSource reads r, and does not close it. If r has a Name method, as a file has, the name goes into
 // origins, and one that ends in .gz is decompressed. A context cannot interrupt a Read of r.
-func NewSource(r io.Reader, columns []Column, opts *Options) (*Source, error) {
-	return newSource(r, nil, columns, cmp.Or(opts, &Options{}))
+func NewSource(r io.Reader, columns []Column, opts *SourceOptions) (*Source, error) {
+	return newSource(r, nil, columns, cmp.Or(opts, &SourceOptions{}))
 }
 
-// OpenFiles reads files one after another. One that changes while it is read is an error.
-func OpenFiles(paths []string, columns []Column, opts *Options) (*Source, error) {
-	return newSource(nil, paths, columns, cmp.Or(opts, &Options{}))
+// OpenFiles reads files one after another. One that changes while it is read is an error, and so is an empty list,
+// which is nearly always a glob that matched nothing.
+func OpenFiles(paths []string, columns []Column, opts *SourceOptions) (*Source, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("jsonlog: there are no files to read")
+	}
+	return newSource(nil, paths, columns, cmp.Or(opts, &SourceOptions{}))
 }
 
-func newSource(r io.Reader, paths []string, columns []Column, opts *Options) (*Source, error) {
-	p, err := newProjector(columns, opts)
+func newSource(r io.Reader, paths []string, columns []Column, opts *SourceOptions) (*Source, error) {
+	p, err := newProjector(columns, opts.Missing)
 	if err != nil {
 		return nil, err
 	}
-	return &Source{columns: columns, schema: hivetype.Schema(hiveColumns(columns)), in: newInput(r, paths, opts), projector: p, row: make(transfer.Row, len(columns))}, nil
+	return &Source{columns: columns, schema: hivetype.Schema(hiveColumns(columns)), in: newInput(r, paths, opts.MaxLine), projector: p, row: make(transfer.Row, len(columns))}, nil
 }
 
 // Schema implements transfer.Source.

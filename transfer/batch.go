@@ -13,22 +13,26 @@ const (
 
 // Batch holds rows in one flat slice, which is reused from one Read to the next.
 type Batch struct {
-	width, limit int
-	values       []Value
-	origins      []Origin
-	bytes        int     // of the text in all rows but the last, which may not be filled yet
-	passed       int     // rows skipped or rejected
-	ledger       *Ledger // nil outside Copy
+	schema  Schema
+	limit   int
+	values  []Value
+	origins []Origin
+	bytes   int     // of the text in all rows but the last, which may not be filled yet
+	passed  int     // rows skipped or rejected
+	ledger  *Ledger // nil outside Copy
 }
 
 // NewBatch returns an empty batch, for calling a source or sink directly. It allows no rejects.
-func NewBatch(schema Schema) *Batch { return &Batch{width: len(schema), limit: defaultBatchRows} }
+func NewBatch(schema Schema) *Batch { return &Batch{schema: schema, limit: defaultBatchRows} }
 
 // Len returns the number of rows.
 func (b *Batch) Len() int { return len(b.origins) }
 
 // Row returns row i. The slice is valid until the next Add or Reset; its values are valid for ever.
-func (b *Batch) Row(i int) Row { return b.values[i*b.width : (i+1)*b.width : (i+1)*b.width] }
+func (b *Batch) Row(i int) Row {
+	width := len(b.schema)
+	return b.values[i*width : (i+1)*width : (i+1)*width]
+}
 
 // Origin returns where row i came from.
 func (b *Batch) Origin(i int) Origin { return b.origins[i] }
@@ -46,7 +50,7 @@ func (b *Batch) Add(origin Origin, row Row) Row {
 			b.bytes += len(v.text)
 		}
 	}
-	b.values = slices.Grow(b.values, b.width)[:len(b.values)+b.width]
+	b.values = slices.Grow(b.values, len(b.schema))[:len(b.values)+len(b.schema)]
 	b.origins = append(b.origins, origin)
 	added := b.Row(b.Len() - 1)
 	copy(added, row)
@@ -79,6 +83,7 @@ func (b *Batch) Skip() {
 func (b *Batch) Reject(bad *RowError) error {
 	b.passed++
 	b.ledger.update(func(s *Stats) { s.Read++ })
+	bad.label(b.schema)
 	return b.ledger.Reject(bad)
 }
 

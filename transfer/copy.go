@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,7 +41,7 @@ func Copy(ctx context.Context, dst Sink, src Source, opts *Options) (stats Stats
 	if err := ctx.Err(); err != nil {
 		return Stats{}, err
 	}
-	start, ledger := time.Now(), &Ledger{maxRejects: o.MaxRejects, onReject: o.OnReject}
+	start, ledger := time.Now(), &Ledger{schema: src.Schema(), maxRejects: o.MaxRejects, onReject: o.OnReject}
 	if err := dst.Begin(ctx, src.Schema(), ledger); err != nil {
 		return Stats{}, err
 	}
@@ -78,14 +79,14 @@ func pump(ctx context.Context, dst Sink, src Source, o Options, ledger *Ledger, 
 		rows = int(max(1, min(float64(rows), o.RowsPerSecond/10))) // small steps make an even pace
 		limiter = rate.NewLimiter(rate.Limit(o.RowsPerSecond), rows)
 	}
-	ahead := readAhead(ctx, src, Batch{width: len(src.Schema()), limit: rows, ledger: ledger})
+	ahead := readAhead(ctx, src, Batch{schema: src.Schema(), limit: rows, ledger: ledger})
 	defer ahead.stop()
 	for b := range ahead.full {
 		ledger.update(func(s *Stats) { s.Read += int64(b.Len()) })
 		// A source may overfill a batch, and the limiter refuses more than its burst at once.
 		for left := b.Len(); left > 0; left -= rows {
 			if err := limiter.WaitN(ctx, min(left, rows)); err != nil {
-				return err
+				return cmp.Or(ctx.Err(), fmt.Errorf("%w: the rate limit leaves no time for the next rows", context.DeadlineExceeded))
 			}
 		}
 		if b.Len() > 0 {

@@ -150,11 +150,19 @@ func TestRateLimitAndProgress(t *testing.T) {
 }
 
 func TestLargeRowsMakeSmallBatches(t *testing.T) {
-	b, big := transfer.NewBatch(transfer.Strings("s")), transfertest.Strings(strings.Repeat("x", 1<<20))
+	b, big := transfer.NewBatch(transfer.Strings("s")), transfertest.Row(strings.Repeat("x", 1<<20))
 	for !b.Full() {
 		b.Add(transfer.Origin{Line: 1}, big)
 	}
 	if b.Len() != 5 {
 		t.Errorf("the batch holds %d rows of 1 MiB", b.Len())
+	}
+}
+
+func TestARateThatCannotMeetTheDeadlineIsADeadlineError(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if _, err := transfer.Copy(ctx, &transfertest.Sink{}, numbers(2), &transfer.Options{RowsPerSecond: 0.001}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Error(err)
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 func Example() {
 	orders := transfertest.NewSource(transfer.Strings("shop", "amount"),
-		transfertest.Strings("north", "12"),
-		transfertest.Strings("test", "1"),
-		transfertest.Strings("south", "a dozen"),
+		transfertest.Row("north", "12"),
+		transfertest.Row("test", "1"),
+		transfertest.Row("south", "a dozen"),
 	)
 	out := transfer.Schema{{Name: "shop", Kind: transfer.KindString}, {Name: "cents", Kind: transfer.KindInt}}
 	inCents := transfer.Map(orders, out, func(_ context.Context, dst, src *transfer.Record) error {

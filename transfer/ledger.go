@@ -31,6 +31,7 @@ func (s Stats) String() string {
 // Ledger keeps the counts of one run, and applies its reject limit. [Copy] hands it to the sink.
 // It is safe for concurrent use. A nil Ledger counts nothing and allows no rejects.
 type Ledger struct {
+	schema     Schema // of the rows that the sink gets
 	maxRejects int64
 	onReject   func(*RowError) error
 
@@ -44,7 +45,9 @@ func (l *Ledger) AllowsRejects() bool { return l != nil && l.maxRejects > 0 }
 // Reject counts a bad row, copies its values and reports it. Past the limit it returns an error that
 // wraps bad, and the sink must return that.
 func (l *Ledger) Reject(bad *RowError) error {
-	bad.Row = slices.Clone(bad.Row)
+	if bad.Row = slices.Clone(bad.Row); l != nil {
+		bad.label(l.schema)
+	}
 	if !l.AllowsRejects() {
 		return bad
 	}

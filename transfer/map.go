@@ -55,7 +55,7 @@ func (m *mapped) Schema() Schema { return m.dst.schema }
 func (m *mapped) Read(ctx context.Context, b *Batch) error {
 	if m.err == nil && m.next == m.in.Len() {
 		m.in.Reset()
-		m.in.width, m.in.limit, m.in.ledger, m.next = len(m.src.schema), b.limit, b.ledger, 0
+		m.in.schema, m.in.limit, m.in.ledger, m.next = m.src.schema, b.limit, b.ledger, 0
 		m.err = m.Source.Read(ctx, &m.in)
 		if m.in.Len() > 0 && m.err == io.EOF {
 			m.err = nil
@@ -93,7 +93,7 @@ func (m *mapped) mapRow(ctx context.Context, b *Batch, origin Origin, row Row) e
 		return nil
 	}
 	if bad, ok := errors.AsType[*RowError](err); ok {
-		return b.Reject(&RowError{Origin: origin, Column: bad.Column, Row: row, Err: bad.Err})
+		return b.Reject(&RowError{Origin: origin, Column: bad.Column, Row: row, Schema: m.src.schema, Err: bad.Err})
 	}
 	return fmt.Errorf("mapping %v: %w", origin, err)
 }

@@ -2,6 +2,8 @@ package transfer_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -39,8 +41,8 @@ func TestAMisspeltColumnFailsTheRun(t *testing.T) {
 func TestNamesThatDifferInCaseStayApart(t *testing.T) {
 	schema := transfer.Strings("id", "ID")
 	got, err := transfertest.Collect(t.Context(),
-		transfer.Map(transfertest.NewSource(schema, transfertest.Strings("a", "b")), transfer.Strings("ID", "id"), nil))
-	if err != nil || !cmp.Equal(got, []transfer.Row{transfertest.Strings("b", "a")}) {
+		transfer.Map(transfertest.NewSource(schema, transfertest.Row("a", "b")), transfer.Strings("ID", "id"), nil))
+	if err != nil || !cmp.Equal(got, []transfer.Row{transfertest.Row("b", "a")}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	if _, err := schema.Index("Id"); err == nil {
@@ -65,19 +67,24 @@ func TestMapAllocatesNothingForARow(t *testing.T) {
 	}
 }
 
-func TestConversionsAreExactOrFail(t *testing.T) {
-	if n, err := transfer.Decimal("21.00").Int64(); n != 21 || err != nil {
-		t.Errorf("got %d, %v", n, err)
-	}
-	for _, v := range []transfer.Value{transfer.Null(), transfer.Float(1.5), transfer.Decimal("9223372036854775808"), transfer.String("")} {
-		if n, err := v.Int64(); err == nil {
-			t.Errorf("%v became %d", v, n)
-		}
-	}
-	if f, err := transfer.Int(1<<53 + 1).Float64(); err == nil {
-		t.Errorf("2^53+1 became %f", f)
-	}
-	if b, err := transfer.Int(2).Bool(); err == nil {
-		t.Errorf("2 became %v", b)
+func TestARejectedRowComesWithItsOwnColumns(t *testing.T) {
+	bad := errors.New("bad")
+	src := transfer.Map(transfertest.NewSource(transfer.Strings("in", "extra"), transfertest.Row("a", "x"), transfertest.Row("b", "y")), transfer.Strings("out"),
+		func(_ context.Context, dst, src *transfer.Record) error {
+			if dst.Set("out", src.Get("extra")); src.Get("in").Text() == "a" {
+				return transfer.Reject("in", bad)
+			}
+			return nil
+		})
+	var got []string
+	_, err := transfer.Copy(t.Context(), &transfertest.Sink{Check: func(transfer.Row) error { return bad }}, src, &transfer.Options{
+		MaxRejects: 2,
+		OnReject: func(e *transfer.RowError) error {
+			got = append(got, fmt.Sprint(e.Schema.Names(), e.Row))
+			return nil
+		},
+	})
+	if diff := cmp.Diff([]string{"[in extra] [a x]", "[out] [y]"}, got); diff != "" || err != nil {
+		t.Error(diff, err)
 	}
 }

@@ -1,7 +1,7 @@
 package transfer
 
 // Record is a row whose columns are reached by name, as [Schema.Index] finds them.
-// A name that the row lacks fails the run, so a misspelling never becomes a column of NULLs.
+// A name that the row lacks fails the run, so a misspelt Get or Set never passes for NULL.
 type Record struct {
 	schema Schema
 	known  map[string]int

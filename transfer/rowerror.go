@@ -19,11 +19,12 @@ func (o Origin) String() string {
 	return o.File + ":" + strconv.FormatInt(o.Line, 10)
 }
 
-// RowError describes one bad row.
+// RowError describes one bad row. A run that fails on a bad row, or on one past the reject limit, returns an error that wraps it.
 type RowError struct {
 	Origin Origin
 	Column string // empty if no one column is at fault
 	Row    Row    // the values, if they could be read
+	Schema Schema // the columns of Row: a Map's input if the Map rejected it, and its output if the sink did
 	Raw    string // the line, if they could not
 	Err    error
 }
@@ -38,3 +39,9 @@ func (e *RowError) Error() string {
 
 // Unwrap returns the cause.
 func (e *RowError) Unwrap() error { return e.Err }
+
+func (e *RowError) label(schema Schema) {
+	if e.Row != nil && e.Schema == nil {
+		e.Schema = schema
+	}
+}

@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/hivebridge/hivebridge/internal/scalar"
 )
 
 // FromRows returns the rows of a database/sql query as a source, which takes over closing them.
@@ -162,9 +160,9 @@ func (c *sqlCell) fromTime(t time.Time) (Value, error) {
 	case t.IsZero():
 		return Value{}, errors.New("the driver gives 0000-00-00 and 0001-01-01 as the same time: connect without parseTime")
 	case c.kind == KindDate:
-		return Date(t.Format(scalar.DateLayout)), nil
+		return DateOf(t), nil
 	case c.kind == KindTimestamp:
-		return Timestamp(t.Format(scalar.TimestampLayout)), nil
+		return TimestampOf(t), nil
 	}
 	return String(t.Format(time.RFC3339Nano)), nil // a type with a zone keeps it
 }

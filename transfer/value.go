@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"database/sql/driver"
 	"fmt"
 	"math"
 	"strconv"
@@ -79,6 +80,12 @@ func Date(text string) Value { return Value{kind: KindDate, text: text} }
 // Timestamp returns a wall-clock time, such as "2014-12-11 08:30:05.25". The sink checks the text.
 func Timestamp(text string) Value { return Value{kind: KindTimestamp, text: text} }
 
+// DateOf returns the day that t has in its own zone.
+func DateOf(t time.Time) Value { return Date(t.Format(scalar.DateLayout)) }
+
+// TimestampOf returns the wall-clock time that t has in its own zone.
+func TimestampOf(t time.Time) Value { return Timestamp(t.Format(scalar.TimestampLayout)) }
+
 // Kind returns what v holds.
 func (v Value) Kind() Kind { return v.kind }
 
@@ -116,6 +123,34 @@ func (v Value) String() string {
 		return "NULL"
 	}
 	return v.Text()
+}
+
+// GoString shows the kind too, for %#v in a test's message: int(1), string("1") or NULL.
+func (v Value) GoString() string {
+	if v.IsNull() {
+		return "NULL"
+	} else if v.kind >= KindDecimal {
+		return fmt.Sprintf("%v(%q)", v.kind, v.text)
+	}
+	return fmt.Sprintf("%v(%v)", v.kind, v.Text())
+}
+
+// Value lets v be an argument in database/sql. Decimals, dates and timestamps go as text.
+func (v Value) Value() (driver.Value, error) {
+	switch v.kind {
+	case KindNull:
+		return nil, nil
+	case KindBool:
+		return v.Bool()
+	case KindInt:
+		return v.Int64()
+	case KindFloat:
+		return v.Float64()
+	case KindBytes:
+		return []byte(v.text), nil
+	default:
+		return v.text, nil
+	}
 }
 
 // Int64 returns v as an integer, if it is one exactly: 21, 21.0 and "21" are, 21.5 and NULL are not.
@@ -159,13 +194,13 @@ func (v Value) Bool() (bool, error) {
 	return false, v.isNot("true or false")
 }
 
-// Time returns the wall-clock time of a date, a timestamp, or text that spells one with the year first.
-// The result is in UTC only because a time.Time needs some zone.
+// Time returns the wall-clock time of a date, a timestamp, or text that spells one with the year first and no zone.
+// The result is in UTC only because a time.Time needs some zone. For text with a zone, use time.Parse and [TimestampOf].
 func (v Value) Time() (time.Time, error) {
 	if t, ok := scalar.ParseTime(v.Text()); ok {
 		return t, nil
 	}
-	return time.Time{}, v.isNot("a date or time of the form 2006-01-02 15:04:05")
+	return time.Time{}, v.isNot("a date or time of the form 2006-01-02 15:04:05, with no zone")
 }
 
 func (v Value) isNot(what string) error {

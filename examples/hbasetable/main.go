@@ -43,11 +43,11 @@ var demos = []demo{
 	{"hbasetbl", "xyz", ddlgen.Managed, hbasemap.Mapping{
 		Key:   hbasemap.Key{Columns: []string{"key"}, Type: "int"},
 		Cells: []hbasemap.Cell{{Column: "value", Family: "cf1", Qualifier: "val"}},
-	}, transfertest.Strings("1", "from HBase"), "(2, 'from Hive')"},
+	}, transfertest.Row("1", "from HBase"), "(2, 'from Hive')"},
 	{"tmp_order", "t_order", ddlgen.External, hbasemap.Mapping{
 		Key:   hbasemap.Key{Columns: []string{"key"}},
 		Cells: []hbasemap.Cell{{Column: "id", Family: "order", Qualifier: "order_id"}, {Column: "user_id", Family: "order"}},
-	}, transfertest.Strings("o1", "1001", "from HBase"), "('o2', '1002', 'from Hive')"},
+	}, transfertest.Row("o1", "1001", "from HBase"), "('o2', '1002', 'from Hive')"},
 }
 
 func main() {

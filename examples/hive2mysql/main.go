@@ -85,5 +85,9 @@ func export(ctx context.Context, c *cli.Command, j *job, opts *mysqlsink.Options
 		return fmt.Errorf("hive_sql returns %d columns but mysql_columns names %d", n, len(j.columns))
 	}
 	c.Summary = j.table
-	return c.Copy(ctx, sink, rows)
+	err = c.Copy(ctx, sink, rows)
+	if sink.Deleted() > 0 {
+		c.Note("deleted %d old rows", sink.Deleted())
+	}
+	return err
 }

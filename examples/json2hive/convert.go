@@ -12,6 +12,13 @@ import (
 	"github.com/hivebridge/hivebridge/jsonlog"
 )
 
+// useReport hands the conversion the progress bar and the reject options.
+func (j *job) useReport() error {
+	run, err := j.CopyOptions()
+	j.opts.MaxRejects, j.opts.OnReject, j.opts.OnProgress = run.MaxRejects, run.OnReject, run.OnProgress
+	return err
+}
+
 func (j *job) convertFile(ctx context.Context) (err error) {
 	in, out := os.Stdin, io.Writer(os.Stdout)
 	if j.src != "-" {
@@ -23,7 +30,7 @@ func (j *job) convertFile(ctx context.Context) (err error) {
 	if info, err := in.Stat(); err == nil && info.IsDir() {
 		return cli.Usage("%s is a folder, so give --dst too", j.src)
 	}
-	if j.opts.Run, err = j.CopyOptions(); err != nil {
+	if err := j.useReport(); err != nil {
 		return err
 	}
 	if j.DryRun {
@@ -63,7 +70,7 @@ func (j *job) convertDay(ctx context.Context) error {
 	if err := os.MkdirAll(j.dst, 0o777); err != nil {
 		return err
 	}
-	if j.opts.Run, err = j.CopyOptions(); err != nil {
+	if err := j.useReport(); err != nil {
 		return err
 	}
 	stats, err := jsonlog.PublishDay(ctx, j.dir(), day.Files, j.columns, &j.opts)

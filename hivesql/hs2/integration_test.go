@@ -84,7 +84,7 @@ func TestEveryTypeAndNullIsExact(t *testing.T) {
 
 func TestTemplateValuesComeBackExactly(t *testing.T) {
 	hive := live.NewHive(t)
-	want := transfertest.Strings(append([]string{`x' or '1'='1`, `C:\users`, `${env:HOME}`, `{$date}`}, sample.Strings(3, 400)...)...)
+	want := transfertest.Row(append([]string{`x' or '1'='1`, `C:\users`, `${env:HOME}`, `{$date}`}, sample.Strings(3, 400)...)...)
 	want = slices.DeleteFunc(want, func(v transfer.Value) bool {
 		_, err := hivesql.Render(`'{$v}'`, hivesql.Params{"v": v.Text()})
 		return err != nil && strings.Contains(v.Text(), "\x00")

@@ -11,6 +11,7 @@ import (
 	"github.com/beltran/gohive/hiveserver"
 
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/deadline"
 )
 
 // Options adds to what the URL says, and wins over it. Nil is fine.
@@ -48,7 +49,7 @@ func Open(ctx context.Context, url string, opts *Options) (*Session, error) {
 			return s.use(ctx, t.database)
 		}
 		if attempt == t.attempts || errors.Is(err, errLogin) || sleep(ctx, time.Second) != nil {
-			return nil, cmp.Or(ctx.Err(), err)
+			return nil, cmp.Or(deadline.Err(ctx), err)
 		}
 	}
 }

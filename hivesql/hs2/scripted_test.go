@@ -134,6 +134,17 @@ func TestAStalledServerHoldsNobody(t *testing.T) {
 	live.WantError(t, err, "no reply within 300ms")
 }
 
+func TestADeadlineDuringTheDialIsTheContextsError(t *testing.T) {
+	url := listen(t, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })
+	for micros := range 300 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(micros)*time.Microsecond)
+		if _, err := hs2.Open(ctx, url, nil); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("after %d µs: %v", micros, err)
+		}
+		cancel()
+	}
+}
+
 func TestAWrongPortGetsAHint(t *testing.T) {
 	for want, answer := range map[string]string{"no reply within": "", "is not SASL": "HTTP/1.1 400 Bad Request\r\n\r\n", `"\x02\x7f`: "\x02\x7f\xff\xff\xff"} {
 		url := listen(t, func(conn net.Conn) {

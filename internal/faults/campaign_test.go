@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -167,7 +168,7 @@ func (t *trial) check(s scenario) (outcome string) {
 	if left := t.leftovers(); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
-	if t.partial { // gohbase's own leaks are the documented exception
+	if t.partial && !strings.HasSuffix(s.name, "cancelled") { // gohbase's leaks on a failed network are the documented exception
 		return outcome
 	}
 	for _, n := range t.networks {

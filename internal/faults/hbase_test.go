@@ -49,9 +49,9 @@ func hbaseScenarios(t *testing.T) []scenario {
 			var rows []transfer.Row
 			for id := range keys {
 				if id%10 == 0 { // which the next row must overwrite
-					rows = append(rows, transfertest.Strings(fmt.Sprint(id), "-1"))
+					rows = append(rows, transfertest.Row(fmt.Sprint(id), "-1"))
 				}
-				rows = append(rows, transfertest.Strings(fmt.Sprint(id), fmt.Sprint(version)))
+				rows = append(rows, transfertest.Row(fmt.Sprint(id), fmt.Sprint(version)))
 			}
 			sink := hbasesink.New(address, h.Table, mapping, &hbasesink.Options{Create: true, Timeout: patience})
 			_, err := transfer.Copy(ctx, sink, transfertest.NewSource(transfer.Strings("id", "version"), rows...), nil)

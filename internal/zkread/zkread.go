@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/go-zookeeper/zk"
+
+	"github.com/hivebridge/hivebridge/internal/deadline"
 )
 
 // Visit calls read with a connection to the first of the hosts that answers within the limit.
@@ -21,8 +23,8 @@ func Visit(ctx context.Context, hosts []string, limit time.Duration, read func(*
 		if err == nil || errors.Is(err, zk.ErrNoNode) || errors.Is(err, zk.ErrNoAuth) {
 			return err
 		}
-		if ctx.Err() != nil {
-			return ctx.Err()
+		if err := deadline.Err(ctx); err != nil {
+			return err
 		}
 		failures = errors.Join(failures, fmt.Errorf("no answer from ZooKeeper at %s: %w", host, err))
 	}

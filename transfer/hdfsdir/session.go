@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/colinmarc/hdfs/v2"
+
+	"github.com/hivebridge/hivebridge/internal/deadline"
 )
 
 // A session is a library client that lives as long as a context. The library itself takes none.
@@ -54,7 +56,7 @@ func (c *Client) with(ctx context.Context, fn func(*session) error) error {
 		err = fn(s)
 	}
 	if err != nil {
-		return cmp.Or(ctx.Err(), err)
+		return cmp.Or(deadline.Err(ctx), err)
 	}
 	return nil
 }

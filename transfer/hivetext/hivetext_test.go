@@ -157,7 +157,7 @@ func TestSourceReadsChosenColumnsAndPartitions(t *testing.T) {
 
 // checkRoundTrip holds that a row is refused or reads back, and that escaping refuses nothing.
 func checkRoundTrip(t *testing.T, a, b string, delimiter byte) {
-	columns, want := []hivesql.Column{{Name: "a"}, {Name: "b"}}, transfertest.Strings("x"+a, b)
+	columns, want := []hivesql.Column{{Name: "a"}, {Name: "b"}}, transfertest.Row("x"+a, b)
 	for _, escape := range []string{"", `\`} {
 		format := hivetext.Format{Delimiter: string([]byte{delimiter}), Escape: escape}
 		encoder, err := hivetext.NewEncoder(format, columns)

@@ -3,12 +3,10 @@ package mysqlsink
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"database/sql/driver"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hivebridge/hivebridge/transfer"
@@ -20,6 +18,7 @@ type transaction struct {
 	writer
 	settled map[int64]bool // rows that were reported as rejected or unmatched, in this attempt or an earlier one
 	written int64
+	removed int64
 }
 
 func (s *Sink) commit(ctx context.Context) error {
@@ -28,17 +27,21 @@ func (s *Sink) commit(ctx context.Context) error {
 	}
 	settled := map[int64]bool{}
 	return retry(ctx, s.opts.Logger, func() error {
+		turn := newTurn(s.plan)
+		defer turn.evict(ctx, s.db)
 		return borrow(ctx, s.db, func(conn session) error {
 			t := &transaction{Sink: s, writer: writer{conn: conn, to: s.plan}, settled: settled}
 			defer t.closeStatements()
 			if s.mode == replacing {
-				unlock, err := t.lock(ctx)
-				if err != nil {
+				if err := turn.take(ctx, conn, s.opts.Logger.With("table", s.table)); err != nil {
 					return err
 				}
-				defer unlock()
+				defer turn.end(ctx, conn)
 			}
 			err := t.run(ctx)
+			if err == nil {
+				s.deleted = t.removed
+			}
 			if err != nil && !s.plan.transactional {
 				s.ledger.Kept(t.written)
 				return final{fmt.Errorf("%w (%s keeps the rows written so far)", err, s.plan.engine)}
@@ -46,25 +49,6 @@ func (s *Sink) commit(ctx context.Context) error {
 			return err
 		})
 	})
-}
-
-// lock makes replaces take turns. Otherwise two new days deadlock, and two copies of a job double the rows.
-func (t *transaction) lock(ctx context.Context) (unlock func(), err error) {
-	name := fmt.Sprintf("'hivebridge:%.20x'", sha256.Sum256([]byte(strings.ToLower(t.plan.database+"\x00"+t.plan.name))))
-	for got := false; !got; {
-		if err := t.conn.QueryRowContext(ctx, "SELECT COALESCE(GET_LOCK("+name+", 5), 0)").Scan(&got); err != nil {
-			return nil, err
-		}
-		if !got {
-			t.opts.Logger.InfoContext(ctx, "waiting for another job that replaces rows", "table", t.table)
-		}
-	}
-	return func() {
-		// If this is cut short the connection closes, which frees the lock too.
-		cleanup, cancel := context.WithTimeout(ctx, cleanupTimeout)
-		defer cancel()
-		_ = t.conn.exec(cleanup, "ROLLBACK", "DO RELEASE_LOCK("+name+")")
-	}, nil
 }
 
 func (t *transaction) run(ctx context.Context) error {
@@ -77,7 +61,8 @@ func (t *transaction) run(ctx context.Context) error {
 		return err
 	}
 	if t.mode == replacing {
-		if _, err := t.exec(ctx, t.plan.remove, t.slice.args); err != nil {
+		var err error
+		if t.removed, err = t.exec(ctx, t.plan.remove, t.slice.args); err != nil {
 			return fmt.Errorf("%.200s: %w", t.plan.remove, err)
 		}
 	}

@@ -17,7 +17,7 @@ func ExampleReplace() {
 		log.Fatal(err)
 	}
 	defer db.Close()
-	rows := transfertest.NewSource(transfer.Strings("shop", "pv", "dt"), transfertest.Strings("north", "12", "2015-01-01"))
+	rows := transfertest.NewSource(transfer.Strings("shop", "pv", "dt"), transfertest.Row("north", "12", "2015-01-01"))
 	sink := mysqlsink.Replace(db, "daily", mysqlsink.Where("dt = ?", "2015-01-01"), nil)
 	fmt.Println(transfer.Copy(context.Background(), sink, rows, nil))
 }

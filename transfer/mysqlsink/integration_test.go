@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 	"go.uber.org/goleak"
@@ -26,7 +27,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 func source(columns, text string) *transfertest.Source {
 	var rows []transfer.Row
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' }) {
-		row := transfertest.Strings(strings.Split(line, ",")...)
+		row := transfertest.Row(strings.Split(line, ",")...)
 		for i, v := range row {
 			if v.Text() == "NULL" {
 				row[i] = transfer.Null()
@@ -112,7 +113,10 @@ func TestReplaceChangesOnlyItsSlice(t *testing.T) {
 		}
 	}
 	live.Want(t, db.Rows("SELECT * FROM t ORDER BY n"), "a,1;b,3")
-	live.Must(t, write(t, mysqlsink.Replace(db.DB, "t", day, &mysqlsink.Options{AllowEmpty: true}), "dt,n", ""))
+	emptying := mysqlsink.Replace(db.DB, "t", day, &mysqlsink.Options{AllowEmpty: true})
+	if live.Must(t, write(t, emptying, "dt,n", "")); emptying.Deleted() != 1 {
+		t.Errorf("%d rows count as deleted", emptying.Deleted())
+	}
 	live.Want(t, db.Rows("SELECT * FROM t"), "a,1")
 	var log strings.Builder
 	logged := &mysqlsink.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}
@@ -231,6 +235,33 @@ func TestCopiesOfOneJobDoNotDoubleItsRows(t *testing.T) {
 	}
 	live.Must(t, jobs.Wait())
 	live.Want(t, db.Rows("SELECT dt, COUNT(*) FROM t GROUP BY dt ORDER BY dt"), "0,1500;1,1500")
+}
+
+func TestACancelledReplaceHoldsUpNoOther(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE t (day INT PRIMARY KEY, v TEXT)", "INSERT INTO t VALUES (1, 'old'), (3, 'old')")
+	blocker, err := db.BeginTx(t.Context(), nil)
+	live.Must(t, err)
+	defer func() { live.Must(t, blocker.Rollback()) }()
+	_, err = blocker.Exec("UPDATE t SET v = 'held' WHERE day = 1")
+	live.Must(t, err)
+	replace := func(ctx context.Context, day string, limit time.Duration) error {
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		_, err := transfer.Copy(ctx, mysqlsink.Replace(db.DB, "t", mysqlsink.Where("day = ?", transfer.String(day)), nil), source("day,v", day+",new"), nil)
+		return err
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var stuck errgroup.Group
+	stuck.Go(func() error { return replace(ctx, "1", time.Minute) })
+	for deleting := "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'DELETE%'"; len(db.Rows(deleting)) == 0; {
+		time.Sleep(10 * time.Millisecond)
+	}
+	live.WantError(t, replace(t.Context(), "3", 3*time.Second), "waiting for any other job", "deadline exceeded")
+	cancel()
+	live.WantError(t, stuck.Wait(), "canceled")
+	live.Must(t, replace(t.Context(), "3", 20*time.Second)) // the server would keep the DELETE waiting for 50
+	live.Want(t, db.Rows("SELECT v FROM t ORDER BY day"), "old;new")
 }
 
 func TestThePoolGetsItsSessionBackUnchanged(t *testing.T) {

@@ -1,6 +1,7 @@
 package mysqlsink
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	"github.com/go-sql-driver/mysql"
+
+	"github.com/hivebridge/hivebridge/internal/deadline"
 )
 
 const cleanupTimeout = 5 * time.Second
@@ -21,7 +24,7 @@ type session struct{ *sql.Conn }
 func borrow(ctx context.Context, db *sql.DB, fn func(session) error) error {
 	conn, err := db.Conn(ctx)
 	if err != nil {
-		return fmt.Errorf("connecting to MySQL: %w", err)
+		return fmt.Errorf("connecting to MySQL: %w", cmp.Or(deadline.Err(ctx), err))
 	}
 	restored := false
 	defer func() {

@@ -59,9 +59,10 @@ type Sink struct {
 	key   []string
 	opts  Options
 
-	plan   *plan
-	spool  *spool
-	ledger *transfer.Ledger
+	plan    *plan
+	spool   *spool
+	ledger  *transfer.Ledger
+	deleted int64
 }
 
 func newSink(s Sink, opts *Options) *Sink {
@@ -107,7 +108,7 @@ func (s *Sink) Begin(ctx context.Context, schema transfer.Schema, ledger *transf
 	if s.plan, err = s.makePlan(ctx, schema); err != nil {
 		return err
 	}
-	s.ledger = ledger
+	s.ledger, s.deleted = ledger, 0
 	s.spool, err = newSpool(s.opts.SpoolDir, s.plan)
 	return err
 }
@@ -153,6 +154,9 @@ func (s *Sink) Commit(ctx context.Context) error {
 	}
 	return nil
 }
+
+// Deleted returns how many old rows the last run of a [Replace] deleted, if that run succeeded.
+func (s *Sink) Deleted() int64 { return s.deleted }
 
 // Abort implements transfer.Sink.
 func (s *Sink) Abort(context.Context) error {

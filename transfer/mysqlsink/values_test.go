@@ -148,7 +148,7 @@ func TestTemplateValuesStayTextUnderEveryMode(t *testing.T) {
 		for _, value := range sample.Strings(5, 500) {
 			query, err := hivesql.RenderMySQL(`SELECT '{$v}', "'{$v}"`, hivesql.Params{"v": value})
 			live.Must(t, err)
-			if diff := cmp.Diff([]transfer.Row{transfertest.Strings(value, "'"+value)}, db.Rows(query)); diff != "" {
+			if diff := cmp.Diff([]transfer.Row{transfertest.Row(value, "'"+value)}, db.Rows(query)); diff != "" {
 				t.Fatal(mode, query, diff)
 			}
 		}

@@ -10,8 +10,8 @@ import (
 )
 
 func ExampleSource_FailAfter() {
-	src := transfertest.NewSource(transfer.Strings("shop"), transfertest.Strings("north"), transfertest.Strings("south"))
-	sink := transfertest.Sink{Rows: []transfer.Row{transfertest.Strings("yesterday")}}
+	src := transfertest.NewSource(transfer.Strings("shop"), transfertest.Row("north"), transfertest.Row("south"))
+	sink := transfertest.Sink{Rows: []transfer.Row{transfertest.Row("yesterday")}}
 	_, err := transfer.Copy(context.Background(), &sink, src.FailAfter(1, errors.New("connection lost")), nil)
 	fmt.Println(err)
 	fmt.Println(sink.Rows)

@@ -128,8 +128,8 @@ func Collect(ctx context.Context, src transfer.Source) ([]transfer.Row, error) {
 	return sink.Rows, err
 }
 
-// Strings returns a row of string values.
-func Strings(values ...string) transfer.Row {
+// Row returns a row of string values.
+func Row(values ...string) transfer.Row {
 	row := make(transfer.Row, len(values))
 	for i, s := range values {
 		row[i] = transfer.String(s)

@@ -9,7 +9,7 @@ import (
 )
 
 func TestSourceKeepsTheContract(t *testing.T) {
-	rows := []transfer.Row{transfertest.Strings("a"), {transfer.Null()}, transfertest.Strings("")}
+	rows := []transfer.Row{transfertest.Row("a"), {transfer.Null()}, transfertest.Row("")}
 	transfertest.TestSource(t, rows, func(*testing.T) transfer.Source {
 		return transfertest.NewSource(transfer.Strings("s"), rows...)
 	})

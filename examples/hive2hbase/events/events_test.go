@@ -11,8 +11,8 @@ import (
 
 func TestCleanSkipsEventsWithoutADeviceAndFillsBlanks(t *testing.T) {
 	src := transfertest.NewSource(transfer.Strings("deviceid", "shortappkey", "city"),
-		transfertest.Strings("dev1", " ", "杭州"),
-		transfertest.Strings("\u3000", "app01", "x"),
+		transfertest.Row("dev1", " ", "杭州"),
+		transfertest.Row("\u3000", "app01", "x"),
 		transfer.Row{transfer.String("dev2"), transfer.String("app01"), transfer.Null()},
 	)
 	var sink transfertest.Sink
@@ -31,7 +31,7 @@ func TestCellsAreThoseOfTheFlinkJob(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := encoder.Encode(transfertest.Strings(strings.Fields("dev1 app01 a b c d e f g h i j k l m n o")...))
+	got, err := encoder.Encode(transfertest.Row(strings.Fields("dev1 app01 a b c d e f g h i j k l m n o")...))
 	const want = `"004|app01|dev1" cf:deviceId="dev1" cf:province="a" cf:city="b" cf:factory="c" cf:phoneOS="d" cf:networkType="e" ` +
 		`cf:deviceScreenStr="f" cf:operateTypeStr="g" cf:appKey="h" cf:user_name="i" cf:user_sex="j" cf:user_age="k" ` +
 		`cf:user_education="l" cf:user_occupation="m" cf:source_channel="n" cf:time="o"`

@@ -27,7 +27,7 @@ func SampleEvents(day time.Time) (rows []transfer.Row) {
 		platform, views := []string{"website", "android", "ios"}[user%3], int(min(90, 1/(random.Float64()+0.001)))
 		for view := range views {
 			at := day.Add(12*time.Hour + time.Duration(view)*time.Second).UnixMilli()
-			rows = append(rows, transfertest.Strings(fmt.Sprintf("sample_%d_%d", at, user), platform, "e_pv", fmt.Sprint(at),
+			rows = append(rows, transfertest.Row(fmt.Sprintf("sample_%d_%d", at, user), platform, "e_pv", fmt.Sprint(at),
 				fmt.Sprint("/page/", view), fmt.Sprint("user", user), fmt.Sprintf("session%d_%d", user, view/12)))
 		}
 	}
