@@ -32,7 +32,7 @@ func withReplyTimeout(ctx context.Context, limit time.Duration) (context.Context
 }
 
 func newClient(t thrift.TTransport) *thrift.TStandardClient {
-	config := &thrift.TConfiguration{MaxMessageSize: maxReply, TBinaryStrictRead: thrift.BoolPtr(true)}
+	config := &thrift.TConfiguration{MaxMessageSize: maxReply, TBinaryStrictRead: new(true)}
 	in := &chunks{TTransport: t}
 	return thrift.NewTStandardClient(
 		&replyProtocol{thrift.NewTBinaryProtocolConf(in, config), in}, thrift.NewTBinaryProtocolConf(t, config))
