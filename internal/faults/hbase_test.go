@@ -71,6 +71,9 @@ func hbaseScenarios(t *testing.T) []scenario {
 	if write.measure(t); write.traffic[toHBase] < keys*20 {
 		t.Fatal("the puts do not pass through the proxy")
 	}
+	if write.state() != write.version { // which also connects the test's own client, before goroutines are counted
+		t.Fatal("a run with no fault lost rows")
+	}
 	all := []scenario{{"HBase cancelled", write, cancelled}}
 	for _, kind := range []Kind{Cut, Reset, Stall} {
 		all = append(all, scenario{"HBase " + string(kind), write, atRandomByte(toHBase, kind)})
