@@ -22,7 +22,7 @@ var mysqld = tool{
 
 var mariadbd = tool{
 	title: "MariaDB", program: "mariadbd", versionFlag: "--version", version: "MariaDB",
-	apt: "sudo apt-get install mariadb-server-core", dnf: "sudo dnf install mariadb-server", brew: "brew install mariadb",
+	apt: "sudo apt-get install mariadb-server-core mariadb-client-core", dnf: "sudo dnf install mariadb-server", brew: "brew install mariadb",
 }
 
 func findMariaDB(ctx context.Context, s *Stack) (string, error) { return s.need(ctx, mariadbd) }
