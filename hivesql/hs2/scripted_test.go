@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -178,4 +179,23 @@ func TestHTTPSendsHeadersAndCookiesAndNeverFetchesTwice(t *testing.T) {
 	url := "jdbc:hive2://" + server.Listener.Addr().String() + "/;transportMode=http;httpPath=a/b;http.header.X-Team=etl;http.cookie.own=1;password=a b+"
 	_, err := open(t, url, nil).QueryAll(t.Context(), "q")
 	live.WantError(t, err, "after 1 rows", "504")
+}
+
+func TestAFailedPollNeverStopsAStatementThatCannotBeCancelled(t *testing.T) {
+	protocols := thrift.NewTBinaryProtocolFactoryConf(nil)
+	serve := thrift.NewThriftHandlerFunc(ts.NewTCLIServiceProcessor(&scripted{}), protocols, protocols)
+	var calls atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if calls.Add(1) == 3 { // the first poll
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		serve(w, r)
+	}))
+	t.Cleanup(server.Close)
+	session := open(t, "jdbc:hive2://"+server.Listener.Addr().String()+"/;transportMode=http", nil)
+	live.WantError(t, session.Exec(context.WithoutCancel(t.Context()), "q"), "502")
+	if err := session.Exec(t.Context(), "q"); !errors.Is(err, hs2.ErrClosed) || session.Close() != nil || calls.Load() != 3 {
+		t.Errorf("the next statement gave %v, after %d calls", err, calls.Load())
+	}
 }

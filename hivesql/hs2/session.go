@@ -41,7 +41,8 @@ func (s *Session) Exec(ctx context.Context, sql string) error {
 }
 
 // Query runs one statement, and returns its result, which the caller must close or hand to transfer.Copy.
-// The context limits only the running: each Read has its own.
+// The context limits only the running: each Read has its own. If it can never end, the client never stops the statement:
+// after a failed exchange it drops the session, and leaves the statement to the server.
 func (s *Session) Query(ctx context.Context, sql string) (*Rows, error) {
 	statements, err := hivesql.Split(sql)
 	if err != nil {
@@ -95,6 +96,9 @@ func (s *Session) query(ctx context.Context, sql string) (*Rows, error) {
 	s.closeCancelled(ctx)
 	op := &operation{session: s}
 	err := op.run(ctx, sql)
+	if _, reported := errors.AsType[*Error](err); err != nil && !reported && s.server.http && ctx.Done() == nil {
+		s.abandon()
+	}
 	var rows *Rows
 	if err == nil {
 		rows, err = newRows(ctx, op)
@@ -113,6 +117,15 @@ func (s *Session) closeCancelled(ctx context.Context) {
 	for _, op := range cancelled {
 		_, _ = api(s.link).CloseOperation(ctx, &hiveserver.TCloseOperationReq{OperationHandle: op.handle})
 	}
+}
+
+// abandon closes the session without telling the server, which would stop a statement that may still be running.
+// Over a socket, the failure itself has done that.
+func (s *Session) abandon() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.link.close()
 }
 
 func (s *Session) isClosed() bool {

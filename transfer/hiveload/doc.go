@@ -5,9 +5,10 @@
 // of its rows is compared with ours, and only then does one INSERT OVERWRITE replace the target.
 // The caller's files stay where they are.
 //
-// A failure before that statement leaves the target as it was. The statement itself is as atomic as Hive makes it:
-// if the run is cancelled or cut off while it runs, the target is old or new, and Hive's last step, a move of
-// files, is not safe against a crash of the server. A rerun gives the right result.
+// A failure before that statement leaves the target as it was. Once it has started it runs to its end, even if the
+// context ends or the connection is lost, because Hive can leave a target half empty when it is stopped.
+// A crash of the server can still do that, and so can a lost connection if the server forbids setting
+// hive.server2.close.session.on.disconnect. A rerun gives the right result.
 //
 // HiveServer2 must be able to read the files. Unless it runs on this machine, set [Options.HDFS].
 package hiveload

@@ -22,10 +22,13 @@ const cleanupTimeout = 20 * time.Second
 // A count may otherwise come from statistics, and the vectorised reader of some versions spoils escaped text.
 var switchedOff = []string{"hive.compute.query.using.stats", "hive.vectorized.execution.enabled"}
 
+const closeOnDisconnect = "hive.server2.close.session.on.disconnect"
+
 // A staging is one load, with what must be undone when it ends.
 type staging struct {
 	*target
 	name string
+	dir  string // on HDFS
 	undo []func(context.Context) error
 }
 
@@ -35,7 +38,7 @@ func (t *target) overwrite(ctx context.Context, files Files, rows int64) error {
 	}
 	s := &staging{target: t, name: "hivebridge_staging_" + strings.ToLower(rand.Text())}
 	defer s.cleanUp(ctx)
-	if err := s.switchOff(ctx); err != nil {
+	if err := s.switchOff(ctx, switchedOff...); err != nil {
 		return err
 	}
 	if err := s.stage(ctx, files); err != nil {
@@ -48,11 +51,31 @@ func (t *target) overwrite(ctx context.Context, files Files, rows int64) error {
 	if len(counted) != 1 || counted[0][0] != transfer.Int(rows) {
 		return fmt.Errorf("the files have %d rows, but Hive counts %v, so nothing was overwritten", rows, counted)
 	}
+	return s.insert(ctx)
+}
+
+// insert lets nothing stop its statement. Hive ends that by deleting the old files and moving the new ones in,
+// and if it is cancelled or loses its session just then, it leaves the target half empty.
+func (s *staging) insert(ctx context.Context) error {
+	_ = s.switchOff(ctx, closeOnDisconnect) // a server's list of settable names may lack it
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
 	fields := make([]string, len(s.fieldFor))
 	for i, field := range s.fieldFor {
 		fields[i] = fmt.Sprint("f", field)
 	}
-	return s.exec("INSERT OVERWRITE TABLE " + s.into + " SELECT " + strings.Join(fields, ", ") + " FROM " + s.name)(ctx)
+	err := s.exec("INSERT OVERWRITE TABLE " + s.into + " SELECT " + strings.Join(fields, ", ") + " FROM " + s.name)(ctx)
+	if err == nil || s.exec("SET "+closeOnDisconnect)(ctx) == nil { // a session that answers has ended the statement
+		return err
+	}
+	s.undo = nil // without its input, the statement could overwrite the target with nothing
+	err = fmt.Errorf("%w; Hive may still finish the overwrite, so let it end before a rerun", err)
+	if s.dir != "" {
+		return fmt.Errorf("%w, and then delete %s on HDFS", err, s.dir)
+	}
+	return err
 }
 
 func (s *staging) exec(sql string) func(context.Context) error {
@@ -71,8 +94,8 @@ func (s *staging) cleanUp(ctx context.Context) {
 	}
 }
 
-func (s *staging) switchOff(ctx context.Context) error {
-	for _, setting := range switchedOff {
+func (s *staging) switchOff(ctx context.Context, settings ...string) error {
+	for _, setting := range settings {
 		shown, err := s.hive.QueryAll(ctx, "SET "+setting)
 		if err != nil {
 			return err
@@ -94,9 +117,9 @@ func (s *staging) stage(ctx context.Context, files Files) (err error) {
 	}
 	local := files.Names
 	if s.HDFS != nil {
-		dir := path.Join(cmp.Or(s.StagingDir, "/tmp"), s.name)
-		s.undo = append(s.undo, func(ctx context.Context) error { return s.HDFS.RemoveAll(ctx, dir) })
-		if table.Location, err = s.HDFS.Upload(ctx, dir, os.DirFS(files.Dir), files.Names); err != nil {
+		s.dir = path.Join(cmp.Or(s.StagingDir, "/tmp"), s.name)
+		s.undo = append(s.undo, func(ctx context.Context) error { return s.HDFS.RemoveAll(ctx, s.dir) })
+		if table.Location, err = s.HDFS.Upload(ctx, s.dir, os.DirFS(files.Dir), files.Names); err != nil {
 			return err
 		}
 		local = nil

@@ -1,0 +1,120 @@
+//go:build integration
+
+package hiveload_test
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/hivesql/hs2"
+	"github.com/hivebridge/hivebridge/internal/faults"
+	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hdfsdir"
+	"github.com/hivebridge/hivebridge/transfer/hiveload"
+	"github.com/hivebridge/hivebridge/transfer/transfertest"
+)
+
+// oldFiles is enough to keep Hive deleting them while a fault strikes.
+const oldFiles = 6000
+
+func loadOneRow(ctx context.Context, hive ddlgen.Hive, opts *hiveload.Options) error {
+	_, err := transfer.Copy(ctx, hiveload.NewSink(hive, "t", opts), transfertest.NewSource(transfer.Strings("s"), transfertest.Row("new")), nil)
+	return err
+}
+
+func behindProxy(t *testing.T, hive *live.Hive) (*hs2.Session, *faults.Network) {
+	network := &faults.Network{}
+	t.Cleanup(network.Close)
+	session, err := hs2.Open(t.Context(), regexp.MustCompile(`127\.0\.0\.1:\d+`).ReplaceAllStringFunc(hive.URL, func(server string) string {
+		address, err := network.Proxy(server)
+		live.Must(t, err)
+		return address
+	}), nil)
+	live.Must(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return session, network
+}
+
+// wantNewRow waits, since Hive may still be at work.
+func wantNewRow(t *testing.T, hive *live.Hive, dir string) {
+	for range 600 {
+		if found, _ := filepath.Glob(filepath.Join(dir, "0*")); len(found) > 0 {
+			break
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	live.Want(t, hive.Rows("SELECT s FROM t LIMIT 2"), "new")
+}
+
+func tableIn(t *testing.T, dir string) *live.Hive {
+	return live.NewHive(t, "CREATE EXTERNAL TABLE t (s string) LOCATION "+hivesql.Quote("file://"+dir))
+}
+
+func TestAFaultWhileHiveMovesFilesLeavesTheTableWhole(t *testing.T) {
+	for _, fault := range []string{"cancelled", "cut"} {
+		t.Run(fault, func(t *testing.T) {
+			dir := t.TempDir()
+			hive := tableIn(t, dir)
+			for i := range oldFiles {
+				live.Must(t, os.WriteFile(filepath.Join(dir, fmt.Sprint("old", i)), []byte("old\n"), 0o600))
+			}
+			session, network := behindProxy(t, hive)
+			ctx, cancel := context.WithCancel(t.Context())
+			var watcher sync.WaitGroup
+			watcher.Go(func() {
+				for left := oldFiles; left >= oldFiles && ctx.Err() == nil; time.Sleep(5 * time.Millisecond) {
+					entries, _ := os.ReadDir(dir)
+					left = len(entries)
+				}
+				if fault == "cut" {
+					network.Arm(&faults.Fault{Kind: faults.Cut})
+				} else {
+					cancel()
+				}
+			})
+			err := loadOneRow(ctx, session, nil)
+			cancel()
+			watcher.Wait()
+			if err != nil && (fault == "cancelled" || !strings.Contains(err.Error(), "may still finish")) {
+				t.Errorf("the load gave %v", err)
+			}
+			wantNewRow(t, hive, dir)
+		})
+	}
+}
+
+func TestFilesStayOnHDFSWhileHiveMayNeedThem(t *testing.T) {
+	hdfs, err := hdfsdir.Open(t.Context(), live.Address(t, stack.HDFS), &hdfsdir.Options{ConfDir: t.TempDir()})
+	live.Must(t, err)
+	defer hdfs.Close()
+	dir, staging := t.TempDir(), "/"+live.Name()
+	hive := tableIn(t, dir)
+	session, network := behindProxy(t, hive)
+	network.Arm(&faults.Fault{Kind: faults.Cut, Text: "INSERT OVERWRITE", Delivered: true})
+	failure := loadOneRow(t.Context(), session, &hiveload.Options{HDFS: hdfs, StagingDir: staging})
+	wantNewRow(t, hive, dir)
+	remote, err := hdfs.FS(t.Context(), staging)
+	live.Must(t, err)
+	if left, err := fs.ReadDir(remote, "."); len(left) != 1 || !strings.Contains(fmt.Sprint(failure), staging+"/"+left[0].Name()) {
+		t.Errorf("the load gave %v, and left %v, %v", failure, left, err)
+	}
+	live.Must(t, hdfs.RemoveAll(t.Context(), staging))
+}
+
+func TestTheSessionKeepsItsSettings(t *testing.T) {
+	hive := tableIn(t, t.TempDir())
+	live.Must(t, loadOneRow(t.Context(), hive, nil))
+	live.Want(t, hive.Rows("SET hive.server2.close.session.on.disconnect"), "hive.server2.close.session.on.disconnect=true")
+}
