@@ -62,7 +62,7 @@ func newExport(t *testing.T, hive *live.Hive, bulk bool, newSink func(*sql.DB, *
 		run: func(ctx context.Context, version int) error {
 			db := sql.OpenDB(connector)
 			defer db.Close()
-			session, err := hs2.Open(ctx, url, &hs2.Options{ConnectTimeout: patience, ReplyTimeout: 3 * patience})
+			session, err := hs2.Open(ctx, url, &hs2.Options{ConnectTimeout: 3 * patience, ReplyTimeout: 3 * patience}) // Hive pauses for seconds to collect garbage
 			if err != nil {
 				return err
 			}
