@@ -171,16 +171,23 @@ func (t *trial) check(s scenario) (outcome string) {
 	if t.partial && !strings.HasSuffix(s.name, "cancelled") { // gohbase's leaks on a failed network are the documented exception
 		return outcome
 	}
+	t.awaitHangUps()
+	// The checks' own HBase client may reconnect, so a connection's two goroutines are left to the proxies, which only the job uses.
+	const connection = "github.com/tsuna/gohbase/region.(*client)."
+	goleak.VerifyNone(t, before, goleak.IgnoreAnyFunction(connection+"processRPCs"), goleak.IgnoreAnyFunction(connection+"receiveRPCs"))
+	t.awaitHangUps() // of a dial that was still under way
+	return outcome
+}
+
+func (t *trial) awaitHangUps() {
 	for _, n := range t.networks {
 		for n.Open() > 0 && t.ctx.Err() == nil {
 			time.Sleep(10 * time.Millisecond)
 		}
 		if n.Open() > 0 {
-			t.Error("a connection is left open")
+			t.Fatal("a connection is left open")
 		}
 	}
-	goleak.VerifyNone(t, before)
-	return outcome
 }
 
 func names(t *testing.T, dir string, keep ...string) (found []string) {
