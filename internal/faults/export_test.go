@@ -6,7 +6,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -22,8 +21,6 @@ import (
 )
 
 const exportRows = 20000
-
-var hostPort = regexp.MustCompile(`127\.0\.0\.1:\d+`)
 
 func exportQuery(version int) string {
 	return fmt.Sprintf("SELECT n, %d AS version FROM (SELECT posexplode(split(repeat('x,', %d), ',')) AS (n, x)) t", version, exportRows-1)
@@ -49,8 +46,8 @@ type export struct {
 func newExport(t *testing.T, hive *live.Hive, bulk bool, newSink func(*sql.DB, *mysqlsink.Options) *mysqlsink.Sink) *export {
 	e := &export{db: live.NewMySQL(t, "CREATE TABLE t (n int PRIMARY KEY, version int)", "CREATE TABLE ballast (n int)")}
 	spool := t.TempDir()
-	url := hostPort.ReplaceAllStringFunc(hive.URL, func(address string) string { return proxy(t, &e.toHive, address) })
-	config, err := mysql.ParseDSN(hostPort.ReplaceAllStringFunc(e.db.DSN, func(address string) string { return proxy(t, &e.toMySQL, address) }))
+	url := proxy(t, &e.toHive, hive.URL)
+	config, err := mysql.ParseDSN(proxy(t, &e.toMySQL, e.db.DSN))
 	live.Must(t, err)
 	config.Logger, config.ReadTimeout, config.WriteTimeout = &mysql.NopLogger{}, patience, patience
 	connector, err := mysql.NewConnector(config)
@@ -164,7 +161,7 @@ func exportScenarios(t *testing.T) (all []scenario) {
 
 func loadScenarios(t *testing.T, hive *live.Hive) []scenario {
 	toHive, spool := &Network{}, t.TempDir()
-	url := hostPort.ReplaceAllStringFunc(hive.URL, func(address string) string { return proxy(t, toHive, address) })
+	url := proxy(t, toHive, hive.URL)
 	load := &job{
 		networks: []*Network{toHive}, mayLand: true,
 		state: func() int {

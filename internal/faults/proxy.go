@@ -3,7 +3,10 @@ package faults
 
 import (
 	"bytes"
+	"errors"
 	"net"
+	"regexp"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -40,8 +43,14 @@ type Network struct {
 	open      atomic.Int64
 }
 
-// Proxy returns a loopback address that leads to target.
-func (n *Network) Proxy(target string) (string, error) {
+var hostPort = regexp.MustCompile(`127\.0\.0\.1:\d+`)
+
+// Proxy returns an address, URL or DSN with its loopback server replaced by a proxy that leads there.
+func (n *Network) Proxy(server string) (string, error) {
+	target := hostPort.FindString(server)
+	if target == "" {
+		return "", errors.New("there is no loopback address to proxy")
+	}
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err
@@ -53,7 +62,7 @@ func (n *Network) Proxy(target string) (string, error) {
 			go n.serve(client, target)
 		}
 	}()
-	return l.Addr().String(), nil
+	return strings.Replace(server, target, l.Addr().String(), 1), nil
 }
 
 // Close stops listening.

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -37,11 +36,9 @@ func loadOneRow(ctx context.Context, hive ddlgen.Hive, opts *hiveload.Options) e
 func behindProxy(t *testing.T, hive *live.Hive) (*hs2.Session, *faults.Network) {
 	network := &faults.Network{}
 	t.Cleanup(network.Close)
-	session, err := hs2.Open(t.Context(), regexp.MustCompile(`127\.0\.0\.1:\d+`).ReplaceAllStringFunc(hive.URL, func(server string) string {
-		address, err := network.Proxy(server)
-		live.Must(t, err)
-		return address
-	}), nil)
+	url, err := network.Proxy(hive.URL)
+	live.Must(t, err)
+	session, err := hs2.Open(t.Context(), url, nil)
 	live.Must(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return session, network
