@@ -2,7 +2,7 @@
 
 LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
-WITH := go run ./internal/cmd/withstack
+WITH := go run ./internal/dev/withstack
 STACK := hive,mysql,hbase,hdfs
 SECURED := hive2,hive-nosasl,hive-tls,hive-http,hive-https,hive-kerberos,hive-kerberos-http
 ON_OTHER_SERVERS := ./hivesql/hs2 ./ddlgen ./transfer/hivetext ./rowkey
@@ -36,7 +36,7 @@ compat:
 		HIVEBRIDGE_TEST_KERBEROS=1 go test -count=1 -tags compat,kerberos -run CompatKerberos ./hivesql/hs2'
 
 faults:
-	$(WITH) $(STACK) go test -v -count=1 -timeout 2h -tags integration ./internal/faults -trials $(TRIALS) -seed $(SEED)
+	$(WITH) $(STACK) go test -v -count=1 -timeout 2h -tags integration ./internal/dev/faults -trials $(TRIALS) -seed $(SEED)
 
 fuzz:
 	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \
@@ -44,7 +44,7 @@ fuzz:
 	done
 
 bench:
-	$(WITH) $(STACK) go test -count=1 -timeout 2h -tags bench -run '^$$' -bench '$(BENCH)' -benchtime 1x ./internal/bench -rounds $(ROUNDS)
+	$(WITH) $(STACK) go test -count=1 -timeout 2h -tags bench -run '^$$' -bench '$(BENCH)' -benchtime 1x ./internal/dev/bench -rounds $(ROUNDS)
 
 # Fails if a program written against the commit BASE might not compile now.
 apidiff:

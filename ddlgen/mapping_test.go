@@ -8,8 +8,8 @@ import (
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 

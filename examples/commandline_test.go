@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
 )
 
 func TestMain(m *testing.M) { os.Exit(live.BuildPrograms(m)) }

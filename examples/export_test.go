@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/hivebridge/hivebridge/hivesql"
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 	"github.com/hivebridge/hivebridge/transfer/hdfsdir"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/sample"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 )
 
 func TestCreateTableDoesADatabaseAndFindsDrift(t *testing.T) {

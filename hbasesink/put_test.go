@@ -8,7 +8,7 @@ import (
 	"github.com/tsuna/gohbase/region"
 
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
-	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 )
 
 // checkPack compares with the bytes that gohbase sends.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hivebridge/hivebridge/hivesql"
-	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 )
 
 func TestTypesHaveOneSpelling(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 	"github.com/hivebridge/hivebridge/jsonlog"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 	"github.com/hivebridge/hivebridge/rowkey"
 )
 

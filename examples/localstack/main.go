@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 )
 
 const usage = `Usage: localstack up [SERVICE...] | env | down

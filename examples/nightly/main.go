@@ -16,7 +16,7 @@ import (
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 	"github.com/hivebridge/hivebridge/transfer/hiveload"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/hivebridge/hivebridge/hbasesink"
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
 	"github.com/hivebridge/hivebridge/hivesql"
-	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 	"github.com/hivebridge/hivebridge/jsonlog"
 	"github.com/hivebridge/hivebridge/rowkey"
 	"github.com/hivebridge/hivebridge/transfer"

@@ -15,8 +15,8 @@ import (
 	"github.com/go-zookeeper/zk"
 
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 	"github.com/hivebridge/hivebridge/internal/zkread"
 )
 

@@ -6,7 +6,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
-	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

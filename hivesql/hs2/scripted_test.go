@@ -16,7 +16,7 @@ import (
 	ts "github.com/beltran/gohive/hiveserver"
 
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
-	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
 )
 
 // scripted answers each fetch from a list, for replies that a real server will not give on demand.

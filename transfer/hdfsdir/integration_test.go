@@ -17,8 +17,8 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 	"go.uber.org/goleak"
 
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 	"github.com/hivebridge/hivebridge/transfer/hdfsdir"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 	"github.com/hivebridge/hivebridge/internal/mysqltype"
-	"github.com/hivebridge/hivebridge/internal/sample"
 	"github.com/hivebridge/hivebridge/transfer"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/hivebridge/hivebridge/hbasesink"
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
-	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
 	"github.com/hivebridge/hivebridge/rowkey"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/transfertest"

@@ -14,7 +14,7 @@ import (
 	"github.com/beltran/gohive"
 
 	"github.com/hivebridge/hivebridge/examples/hive2hbase/events"
-	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
 	"github.com/hivebridge/hivebridge/transfer"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tsuna/gohbase"
 	"github.com/tsuna/gohbase/hrpc"
 
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 )
 
 // HBase is the name of a table that does not exist yet, and is deleted when the test ends.

@@ -16,9 +16,9 @@ var (
 )
 
 func pages(t *testing.T) map[string]string {
-	files, _ := filepath.Glob("../../*/*.md")
+	files, _ := filepath.Glob("../../../*/*.md")
 	all := map[string]string{}
-	for _, file := range append(files, "../../README.md") {
+	for _, file := range append(files, "../../../README.md") {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)

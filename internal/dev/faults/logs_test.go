@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/sample"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/sample"
 	"github.com/hivebridge/hivebridge/jsonlog"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )

@@ -15,7 +15,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hivebridge/hivebridge/internal/live"
-	"github.com/hivebridge/hivebridge/internal/stack"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/internal/dev/stack"
 )
 
 var rounds = flag.Int("rounds", 5, "how often each contender runs")

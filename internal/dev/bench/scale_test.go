@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/hivebridge/hivebridge/hbasesink"
-	"github.com/hivebridge/hivebridge/internal/live"
+	"github.com/hivebridge/hivebridge/internal/dev/live"
 )
 
 // scale runs a job once at its usual size, and once at ten times that.
