@@ -5,99 +5,113 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
-	"golang.org/x/time/rate"
+	"github.com/hivebridge/hivebridge/internal/grace"
+	"github.com/hivebridge/hivebridge/internal/pace"
 )
 
-// abortTimeout bounds the clean-up, which must run even when the caller's context is over.
-const abortTimeout = 30 * time.Second
-
-// Options tunes Copy. Nil means no rejects and no rate limit.
-type Options struct {
-	// MaxRejects is how many bad rows may be left out. One more fails the run.
-	MaxRejects int64
-	// OnReject gets each rejected row once. Calls never overlap. An error fails the run.
-	OnReject func(*RowError) error
-	// OnProgress is called after each batch, on the goroutine that called Copy.
-	OnProgress func(Stats)
-	// RowsPerSecond limits the rate at which rows reach the sink.
-	RowsPerSecond float64
-	// BatchRows is the most rows in a batch. The default is 1,000.
-	BatchRows int
-}
-
 // Copy writes all of src to dst and commits, or else aborts. It always closes src.
-// A panic in the source or the sink aborts too, and then continues on the caller's goroutine.
+// A panic in the source or the sink aborts too, and then continues on the caller's goroutine with its value.
 func Copy(ctx context.Context, dst Sink, src Source, opts *Options) (stats Stats, err error) {
 	defer src.Close()
-	var o Options
-	if opts != nil {
-		o = *opts
-	}
-	if o.MaxRejects < 0 || o.RowsPerSecond < 0 || o.BatchRows < 0 {
-		return Stats{}, errors.New("transfer: MaxRejects, RowsPerSecond and BatchRows cannot be negative")
-	}
-	if err := ctx.Err(); err != nil {
+	ledger := NewLedger(opts)
+	if err := ledger.opts.check(); err != nil {
 		return Stats{}, err
 	}
-	start, ledger := time.Now(), &Ledger{schema: src.Schema(), maxRejects: o.MaxRejects, onReject: o.OnReject}
-	if err := dst.Begin(ctx, src.Schema(), ledger); err != nil {
+
+	f := &flow{src: src, dst: dst, ledger: ledger}
+	if err := f.begin(ctx); err != nil {
 		return Stats{}, err
 	}
-	committed := false
 	defer func() {
-		if !committed {
-			cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), abortTimeout)
-			defer cancel()
-			if abortErr := dst.Abort(cleanup); abortErr != nil {
-				err = errors.Join(err, fmt.Errorf("cleaning up: %w", abortErr))
-			}
-		}
-		if stats = ledger.snapshot(start); committed {
-			stats.Written = stats.Read - stats.Skipped - stats.Rejected
-		}
+		err = f.abortAfter(ctx, err)
+		stats = ledger.Stats()
 	}()
-	if err := pump(ctx, dst, src, o, ledger, start); err != nil {
+
+	if err := f.pump(ctx, ledger.reportReading); err != nil {
 		return stats, err
 	}
 	// Closing comes first: it can reveal a failure, and it frees a connection that the sink may need.
 	if err := errors.Join(src.Close(), ctx.Err()); err != nil {
 		return stats, err
 	}
-	err = dst.Commit(ctx)
-	committed = err == nil
-	return stats, err
+	return stats, f.commit(ctx)
 }
 
-func pump(ctx context.Context, dst Sink, src Source, o Options, ledger *Ledger, start time.Time) error {
-	rows, limiter := defaultBatchRows, rate.NewLimiter(rate.Inf, 0)
-	if o.BatchRows > 0 {
-		rows = o.BatchRows
+func (l *Ledger) reportReading() {
+	l.Report(Progress{Phase: PhaseReading, Done: l.Stats().Read})
+}
+
+func (l *Ledger) batchRows() int { return cmp.Or(l.options().BatchRows, defaultBatchRows) }
+
+// A flow is the way of rows from one source into one sink. Copy has one, and CopyAll one for each branch.
+type flow struct {
+	src    Source
+	dst    Sink
+	ledger *Ledger
+	open   bool // the sink has begun, and has not committed
+}
+
+func (f *flow) begin(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	if o.RowsPerSecond > 0 {
-		rows = int(max(1, min(float64(rows), o.RowsPerSecond/10))) // small steps make an even pace
-		limiter = rate.NewLimiter(rate.Limit(o.RowsPerSecond), rows)
+	schema := f.src.Schema()
+	if err := schema.check(); err != nil {
+		return err
 	}
-	ahead := readAhead(ctx, src, Batch{schema: src.Schema(), limit: rows, ledger: ledger})
-	defer ahead.stop()
-	for b := range ahead.full {
-		ledger.update(func(s *Stats) { s.Read += int64(b.Len()) })
-		// A source may overfill a batch, and the limiter refuses more than its burst at once.
-		for left := b.Len(); left > 0; left -= rows {
-			if err := limiter.WaitN(ctx, min(left, rows)); err != nil {
-				return cmp.Or(ctx.Err(), fmt.Errorf("%w: the rate limit leaves no time for the next rows", context.DeadlineExceeded))
-			}
+
+	f.ledger.schema = schema
+	if err := f.dst.Begin(ctx, schema, f.ledger); err != nil {
+		return err
+	}
+	f.open = true
+	return nil
+}
+
+// pump hands every batch of the source to the sink.
+func (f *flow) pump(ctx context.Context, afterBatch func()) error {
+	rate := f.ledger.options().RowsPerSecond
+	if f.ledger.sinkPaces {
+		rate = 0
+	}
+	pacer := pace.New(rate, f.ledger.batchRows())
+
+	empty := &Batch{schema: f.src.Schema(), limit: pacer.Step, ledger: f.ledger}
+	return readAhead(ctx, f.src, empty, func(b *Batch) error {
+		if err := pacer.Wait(ctx, b.Len()); err != nil {
+			return err
 		}
 		if b.Len() > 0 {
-			if err := dst.Write(ctx, b); err != nil {
+			f.ledger.locked(func() { f.ledger.accepted += int64(b.Len()) })
+			if err := f.dst.Write(ctx, b); err != nil {
 				return err
 			}
 		}
-		if o.OnProgress != nil {
-			o.OnProgress(ledger.snapshot(start))
-		}
-		ahead.free <- b
+		afterBatch()
+		return nil
+	})
+}
+
+func (f *flow) commit(ctx context.Context) error {
+	if err := f.dst.Commit(ctx); err != nil {
+		return err
 	}
-	return ahead.err
+	f.open = false
+	f.ledger.countCommit()
+	return nil
+}
+
+// abortAfter aborts a sink that is still open. It returns the run's error, with any from the clean-up.
+func (f *flow) abortAfter(ctx context.Context, err error) error {
+	if !f.open {
+		return err
+	}
+	// The sink decides how long its clean-up may take, so it gets a context that has not ended.
+	cleanup, cancel := grace.Detach(ctx)
+	defer cancel()
+	if abortErr := f.dst.Abort(cleanup); abortErr != nil {
+		return errors.Join(err, fmt.Errorf("cleaning up: %w", abortErr))
+	}
+	return err
 }

@@ -2,89 +2,228 @@ package transfer
 
 import (
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
 )
 
-// Stats counts the rows of a run. After a success, Read = Written + Skipped + Rejected.
-type Stats struct {
-	Read int64
-	// Written is zero until the run ends. After a failure it counts the rows that the sink could not take back.
-	Written  int64
-	Skipped  int64
-	Rejected int64
-	// Adjusted counts values, not rows, that were changed under an option such as rounding.
-	Adjusted int64
-	Elapsed  time.Duration
-}
-
-// String returns a one-line summary.
-func (s Stats) String() string {
-	text := fmt.Sprintf("%d read, %d written, %d skipped, %d rejected", s.Read, s.Written, s.Skipped, s.Rejected)
-	if s.Adjusted > 0 {
-		text += fmt.Sprintf(", %d values adjusted", s.Adjusted)
-	}
-	return text
-}
-
-// Ledger keeps the counts of one run, and applies its reject limit. [Copy] hands it to the sink.
+// Ledger keeps the counts of one run, applies its reject limit, and reports its progress.
+// [Copy] hands it to the sink, and a source finds it with [Batch.Ledger].
 // It is safe for concurrent use. A nil Ledger counts nothing and allows no rejects.
 type Ledger struct {
-	schema     Schema // of the rows that the sink gets
-	maxRejects int64
-	onReject   func(*RowError) error
+	schema Schema  // of the rows that the sink gets
+	branch string  // its name in CopyAll
+	parent *Ledger // in a branch, the ledger of the source that all branches share
 
-	mu    sync.Mutex
-	stats Stats
+	// These are guarded by the root's mu.
+	stats     Stats
+	accepted  int64 // rows that the sink got, and neither skipped nor rejected
+	committed bool
+	sinkPaces bool
+
+	// The rest is used only in the root.
+	opts      Options
+	start     time.Time
+	branches  []*Ledger
+	mu        sync.Mutex
+	reporting sync.Mutex // held during OnReject and OnProgress
+	rejects   int64      // in all branches; guarded by reporting
+	shared    sync.Map
+	inputs    inputSet
+}
+
+// NewLedger returns the ledger of a run that starts now, for a caller that moves rows without [Copy].
+func NewLedger(opts *Options) *Ledger {
+	l := &Ledger{start: time.Now()}
+	if opts != nil {
+		l.opts = *opts
+	}
+	return l
+}
+
+func (l *Ledger) root() *Ledger {
+	if l.parent != nil {
+		return l.parent
+	}
+	return l
+}
+
+func (l *Ledger) newBranch(name string) *Ledger {
+	branch := &Ledger{branch: name, parent: l}
+	l.branches = append(l.branches, branch)
+	return branch
+}
+
+// locked runs fn with the counts to itself. On a nil Ledger it does nothing.
+func (l *Ledger) locked(fn func()) {
+	if l == nil {
+		return
+	}
+	root := l.root()
+	root.mu.Lock()
+	defer root.mu.Unlock()
+	fn()
+}
+
+func (l *Ledger) options() Options {
+	if l == nil {
+		return Options{}
+	}
+	return l.root().opts
+}
+
+// Logger returns the run's logger, or one that discards.
+func (l *Ledger) Logger() *slog.Logger {
+	if logger := l.options().Logger; logger != nil {
+		return logger
+	}
+	return slog.New(slog.DiscardHandler)
 }
 
 // AllowsRejects reports whether the run has a reject limit above zero.
-func (l *Ledger) AllowsRejects() bool { return l != nil && l.maxRejects > 0 }
+func (l *Ledger) AllowsRejects() bool { return l.options().MaxRejects > 0 }
 
 // Reject counts a bad row, copies its values and reports it. Past the limit it returns an error that
 // wraps bad, and the sink must return that.
 func (l *Ledger) Reject(bad *RowError) error {
-	if bad.Row = slices.Clone(bad.Row); l != nil {
+	l.locked(func() {
 		bad.label(l.schema)
+		l.accepted--
+	})
+	return l.reject(bad)
+}
+
+// reject applies the run's one limit, for sources and sinks alike.
+func (l *Ledger) reject(bad *RowError) error {
+	bad.Row = slices.Clone(bad.Row)
+	if l != nil {
+		bad.Branch = l.branch
 	}
 	if !l.AllowsRejects() {
 		return bad
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.stats.Rejected >= l.maxRejects {
-		return fmt.Errorf("too many bad rows (the limit is %d): %w", l.maxRejects, bad)
+
+	root := l.root()
+	root.reporting.Lock()
+	defer root.reporting.Unlock()
+	if root.rejects >= root.opts.MaxRejects {
+		return fmt.Errorf("%w (the limit is %d): %w", ErrTooManyRejects, root.opts.MaxRejects, bad)
 	}
-	l.stats.Rejected++
-	if l.onReject != nil {
-		if err := l.onReject(bad); err != nil {
-			return fmt.Errorf("reporting a rejected row: %w", err)
-		}
+	root.rejects++
+	l.locked(func() { l.stats.Rejected++ })
+
+	if root.opts.OnReject == nil {
+		return nil
+	}
+	if err := root.opts.OnReject(bad); err != nil {
+		return fmt.Errorf("reporting a rejected row: %w", err)
 	}
 	return nil
 }
 
 // Skip counts rows that the sink left out on purpose.
-func (l *Ledger) Skip(rows int64) { l.update(func(s *Stats) { s.Skipped += rows }) }
-
-// Adjust counts values that the sink changed because the caller asked for that.
-func (l *Ledger) Adjust(values int64) { l.update(func(s *Stats) { s.Adjusted += values }) }
-
-// Kept counts rows that stay written although the run fails. Only a sink that cannot roll back calls it.
-func (l *Ledger) Kept(rows int64) { l.update(func(s *Stats) { s.Written += rows }) }
-
-func (l *Ledger) update(change func(*Stats)) {
-	if l != nil {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		change(&l.stats)
-	}
+func (l *Ledger) Skip(rows int64) {
+	l.locked(func() {
+		l.stats.Skipped += rows
+		l.accepted -= rows
+	})
 }
 
-func (l *Ledger) snapshot(start time.Time) Stats {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.stats.Elapsed = time.Since(start)
-	return l.stats
+// Adjust counts values that the sink changed because the caller asked for that.
+func (l *Ledger) Adjust(values int64) { l.locked(func() { l.stats.Adjusted += values }) }
+
+// Kept counts rows that stay written although the run fails. Only a sink that cannot roll back calls it.
+func (l *Ledger) Kept(rows int64) { l.locked(func() { l.stats.Written += rows }) }
+
+// Committed counts the rows that a sink has just made visible. Sinks that share a ledger add up.
+// If no sink calls it, a success counts as written each row that the sink neither skipped nor rejected.
+func (l *Ledger) Committed(rows int64) {
+	l.locked(func() {
+		l.stats.Written += rows
+		l.committed = true
+	})
+}
+
+// countCommit settles the counts of a sink whose Commit has succeeded.
+func (l *Ledger) countCommit() {
+	l.locked(func() {
+		if !l.committed {
+			l.stats.Written = max(0, l.accepted)
+			l.committed = true
+		}
+	})
+}
+
+func (l *Ledger) isCommitted() (committed bool) {
+	l.locked(func() { committed = l.committed })
+	return committed
+}
+
+// Stats returns the counts so far. Those of a branch of [CopyAll] include what its source did.
+func (l *Ledger) Stats() (stats Stats) {
+	l.locked(func() {
+		root := l.root()
+		stats = root.stats
+		stats.Elapsed = time.Since(root.start)
+		for _, branch := range root.branches {
+			if l == root || l == branch {
+				stats.addOutcomes(branch.stats)
+			}
+		}
+	})
+	return stats
+}
+
+// CheckEmpty is for a sink that is about to replace its target with no rows, and takes that sink's
+// AllowEmpty option. It returns an error that wraps [ErrEmpty] unless emptying the target is allowed.
+func (l *Ledger) CheckEmpty(allowEmpty bool) error {
+	rejected := l.Stats().Rejected
+	switch {
+	case rejected > 0 && !l.options().AllowAllRejected:
+		return fmt.Errorf("%w, since %d were rejected, so the target is unchanged: "+
+			"the AllowAllRejected option, with the AllowEmpty option, empties it all the same", ErrEmpty, rejected)
+	case !allowEmpty:
+		return fmt.Errorf("%w, so the target is unchanged: the AllowEmpty option empties it", ErrEmpty)
+	}
+	return nil
+}
+
+// Report tells [Options.OnProgress] how far the sink has come. A sink calls it from Stage or Commit.
+func (l *Ledger) Report(progress Progress) {
+	onProgress := l.options().OnProgress
+	if onProgress == nil {
+		return
+	}
+	root := l.root()
+	root.reporting.Lock()
+	defer root.reporting.Unlock()
+	stats := root.Stats()
+	stats.Progress = progress
+	onProgress(stats)
+}
+
+// TakeRate is for a sink that holds rows back until Commit, and is called from Begin. It returns
+// [Options.RowsPerSecond], which that sink must then keep itself. Rows reach its Write at full speed.
+func (l *Ledger) TakeRate() (rowsPerSecond float64) {
+	l.locked(func() { l.sinkPaces = true })
+	return l.options().RowsPerSecond
+}
+
+// Shared returns the value that the branches of one [CopyAll] keep under a key. The first to ask makes it.
+// It is how sinks find each other, for instance to share a transaction. Outside CopyAll, each call makes a new value.
+func Shared[K comparable, V any](l *Ledger, key K, create func() V) V {
+	if l == nil || l.parent == nil {
+		return create()
+	}
+	// With V in the key, two packages that use one key for different things never meet.
+	type typedKey struct {
+		key  K
+		kind *V
+	}
+	value, found := l.parent.shared.Load(typedKey{key: key})
+	if !found {
+		value, _ = l.parent.shared.LoadOrStore(typedKey{key: key}, create())
+	}
+	return value.(V)
 }

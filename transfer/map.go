@@ -3,7 +3,6 @@ package transfer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 )
 
@@ -21,79 +20,49 @@ type MapFunc func(ctx context.Context, dst, src *Record) error
 // Map returns a source that passes each row of src through fn. Out gives the new columns; nil keeps those
 // of src. Each dst starts with the values of the columns that src has under the same name, and NULL in the
 // rest, so fn sets only what changes, and a nil fn picks columns. Closing the result closes src.
+//
+// A mistake in a name fails the run with [ErrSchemaMismatch]. So does a column that fn leaves unset,
+// if src has two of that name, or has one of nearly that name which is never read.
 func Map(src Source, out Schema, fn MapFunc) Source {
-	m := &mapped{Source: src, fn: fn, src: newRecord(src.Schema()), dst: newRecord(out)}
-	if out == nil {
-		m.dst = newRecord(src.Schema())
+	m := &mapped{Upstream: NewUpstream(src), fn: fn, step: newStep(src.Schema(), out)}
+	if fn == nil {
+		m.step.requireAllCarried()
 	}
-	m.dst.row = make(Row, len(m.dst.schema))
-	for i, c := range m.dst.schema {
-		from := i
-		if out != nil {
-			var err error
-			if from, err = src.Schema().Index(c.Name); err != nil && fn == nil {
-				m.err = err
-			}
-		}
-		m.carry = append(m.carry, from)
-	}
+	m.dst = m.step.newOutput()
 	return m
 }
 
 type mapped struct {
-	Source
-	fn       MapFunc
-	src, dst *Record
-	carry    []int // for each output column, the input column of its name, or -1
-	in       Batch
-	next     int // the first row of in that is not mapped yet
-	err      error
+	*Upstream
+	fn   MapFunc
+	step *step
+	dst  *Record
 }
 
-func (m *mapped) Schema() Schema { return m.dst.schema }
+func (m *mapped) Schema() Schema { return m.step.out.schema }
 
 func (m *mapped) Read(ctx context.Context, b *Batch) error {
-	if m.err == nil && m.next == m.in.Len() {
-		m.in.Reset()
-		m.in.schema, m.in.limit, m.in.ledger, m.next = m.src.schema, b.limit, b.ledger, 0
-		m.err = m.Source.Read(ctx, &m.in)
-		if m.in.Len() > 0 && m.err == io.EOF {
-			m.err = nil
-		}
+	if m.step.err != nil {
+		return m.step.err
 	}
-	for ; m.err == nil && m.next < m.in.Len() && !b.Full(); m.next++ {
-		if m.err = ctx.Err(); m.err == nil {
-			m.err = m.mapRow(ctx, b, m.in.Origin(m.next), m.in.Row(m.next))
-		}
+	err := m.Feed(ctx, b, func(origin Origin, row Row) error { return m.mapRow(ctx, b, origin, row) })
+	if err == io.EOF {
+		return m.step.finish(ctx, b)
 	}
-	return m.err
+	return err
 }
 
 func (m *mapped) mapRow(ctx context.Context, b *Batch, origin Origin, row Row) error {
-	m.src.row, m.src.origin, m.dst.origin = row, origin, origin
-	clear(m.dst.row)
-	for i, from := range m.carry {
-		if from >= 0 {
-			m.dst.row[i] = row[from]
-		}
-	}
-	var err error
+	m.step.src.load(origin, row)
+	m.step.prefill(m.dst)
+	var result error
 	if m.fn != nil {
-		err = m.fn(ctx, m.dst, m.src)
+		result = m.fn(ctx, m.dst, m.step.src)
 	}
-	if misnamed := errors.Join(m.src.err, m.dst.err); misnamed != nil {
-		return fmt.Errorf("mapping %v: %w", origin, misnamed)
-	}
-	if err == nil {
+
+	keep, err := m.step.judge(b, result, m.dst)
+	if keep {
 		b.Add(origin, m.dst.row)
-		return nil
 	}
-	if errors.Is(err, ErrSkip) {
-		b.Skip()
-		return nil
-	}
-	if bad, ok := errors.AsType[*RowError](err); ok {
-		return b.Reject(&RowError{Origin: origin, Column: bad.Column, Row: row, Schema: m.src.schema, Err: bad.Err})
-	}
-	return fmt.Errorf("mapping %v: %w", origin, err)
+	return err
 }

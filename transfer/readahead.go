@@ -2,68 +2,92 @@ package transfer
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"runtime/debug"
 )
 
-// A reader fills one of two batches while the other is written.
-type reader struct {
-	full, free chan *Batch
-	cancel     context.CancelFunc
-	// These are set before full is closed.
-	err      error
-	panicked string
-}
-
-func readAhead(ctx context.Context, src Source, empty Batch) *reader {
+// readAhead calls use with each batch of src, on this goroutine, while another goroutine reads the next.
+// The batches are like the empty one. When it returns, the source is no longer in use.
+func readAhead(ctx context.Context, src Source, empty *Batch, use func(*Batch) error) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &reader{full: make(chan *Batch, 2), free: make(chan *Batch, 2), cancel: cancel}
-	first, second := empty, empty
-	r.free <- &first
-	r.free <- &second
-	go func() {
-		defer close(r.full)
-		defer func() {
-			if p := recover(); p != nil {
-				r.panicked = fmt.Sprintf("%v\n\n%s", p, debug.Stack())
-			}
-		}()
-		r.err = errors.New("transfer: the source ended its goroutine") // stands only after runtime.Goexit
-		r.err = r.run(ctx, src)
+	r := &reader{src: src, filled: make(chan *Batch, 2), free: make(chan *Batch, 2)}
+	r.free <- empty
+	r.free <- empty.inner(empty.schema)
+	reading := startTask(
+		func() error { return r.run(ctx) },
+		func(*task) { close(r.filled) },
+	)
+	defer func() {
+		cancel()
+		if readErr := reading.wait(); err == nil {
+			err = readErr
+		}
 	}()
-	return r
+
+	for b := range r.filled {
+		if err := use(b); err != nil {
+			return err
+		}
+		b.Reset()
+		r.free <- b
+	}
+	return nil
 }
 
-func (r *reader) run(ctx context.Context, src Source) error {
-	for ctx.Err() == nil {
-		select {
-		case b := <-r.free:
-			b.Reset()
-			err := src.Read(ctx, b)
-			if err != nil && err != io.EOF {
+// A reader fills one of two batches while the other is in use.
+type reader struct {
+	src    Source
+	filled chan *Batch
+	free   chan *Batch
+}
+
+func (r *reader) run(ctx context.Context) error {
+	for {
+		b, err := r.takeFree(ctx)
+		if err != nil {
+			return err
+		}
+
+		err = b.readFrom(ctx, r.src)
+		if err == io.EOF {
+			if b.Len() > 0 { // rows with io.EOF break the contract, but must not be lost
+				r.filled <- b
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+
+		huge := b.lastRowBytes() >= batchBytes
+		r.filled <- b
+		if huge { // reading ahead would hold a second row of that size
+			if err := r.awaitIdle(ctx); err != nil {
 				return err
 			}
-			if err == nil || b.Len() > 0 { // rows with io.EOF break the contract, but must not be lost
-				r.full <- b
-			}
-			if err == io.EOF {
-				return nil
-			}
-		case <-ctx.Done():
 		}
 	}
-	return ctx.Err()
 }
 
-// stop waits until the source is no longer in use. A panic moves here, where the caller can recover it.
-func (r *reader) stop() {
-	r.cancel()
-	for range r.full {
-		continue
+func (r *reader) takeFree(ctx context.Context) (*Batch, error) {
+	select {
+	case b := <-r.free:
+		return b, ctx.Err()
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	if r.panicked != "" {
-		panic(r.panicked)
+}
+
+// awaitIdle returns when both batches are free.
+func (r *reader) awaitIdle(ctx context.Context) error {
+	first, err := r.takeFree(ctx)
+	if err != nil {
+		return err
 	}
+	second, err := r.takeFree(ctx)
+	if err != nil {
+		return err
+	}
+	r.free <- first
+	r.free <- second
+	return nil
 }

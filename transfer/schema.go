@@ -1,8 +1,10 @@
 package transfer
 
 import (
-	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/hivebridge/hivebridge/internal/errkind"
 )
 
 // Column describes one column of a source.
@@ -15,6 +17,9 @@ type Column struct {
 
 // Schema is a source's columns, in order.
 type Schema []Column
+
+// Row is one value for each column of a schema.
+type Row []Value
 
 // Strings returns a schema of string columns.
 func Strings(names ...string) Schema {
@@ -35,25 +40,75 @@ func (s Schema) Names() []string {
 }
 
 // Index finds a column. An exact match wins; otherwise letter case is ignored, because Hive reports names
-// in lower case. It is an error if no column, or more than one, has the name.
+// in lower case. If no column has the name, or more than one, the error wraps [ErrSchemaMismatch].
 func (s Schema) Index(name string) (int, error) {
-	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		found := -1
-		for i, c := range s {
-			if !same(c.Name, name) {
-				continue
-			}
-			if found >= 0 {
-				return -1, fmt.Errorf("columns %d and %d are both called %q", found+1, i+1, name)
-			}
-			found = i
-		}
-		if found >= 0 {
-			return found, nil
-		}
+	switch found := s.find(name); len(found) {
+	case 0:
+		return -1, errkind.Errorf(ErrSchemaMismatch, "there is no column %q among %s", name, strings.Join(s.Names(), ", "))
+	case 1:
+		return found[0], nil
+	default:
+		return -1, errkind.Errorf(ErrSchemaMismatch, "columns %d and %d are both called %q", found[0]+1, found[1]+1, name)
 	}
-	return -1, fmt.Errorf("there is no column %q among %s", name, strings.Join(s.Names(), ", "))
 }
 
-// Row is one value for each column of a schema.
-type Row []Value
+// find returns the positions of the columns that best match a name.
+func (s Schema) find(name string) []int {
+	var exact, otherCase []int
+	for i, c := range s {
+		switch {
+		case c.Kind == kindMisnamed:
+		case c.Name == name:
+			exact = append(exact, i)
+		case strings.EqualFold(c.Name, name):
+			otherCase = append(otherCase, i)
+		}
+	}
+	if exact != nil {
+		return exact
+	}
+	return otherCase
+}
+
+// With returns a copy that has the columns too. One whose name is already there takes that column's place,
+// and the others go at the end.
+func (s Schema) With(columns ...Column) Schema {
+	result := slices.Clone(s)
+	for _, c := range columns {
+		if i, err := result.Index(c.Name); err == nil {
+			result[i] = c
+		} else {
+			result = append(result, c)
+		}
+	}
+	return result
+}
+
+// kindMisnamed marks a name that Without could not find. Without returns no error, so the schema carries it.
+const kindMisnamed Kind = 255
+
+// Without returns a copy that lacks the named columns. If a name is not that of exactly one column,
+// any run that uses the result fails, so a misspelling cannot let a column through.
+func (s Schema) Without(names ...string) Schema {
+	result := append(Schema{}, s...)
+	for _, name := range names {
+		if i, err := result.Index(name); err == nil {
+			result = slices.Delete(result, i, i+1)
+		} else {
+			result = append(result, Column{Name: name, Kind: kindMisnamed})
+		}
+	}
+	return result
+}
+
+// check reports a mistake that Without has recorded.
+func (s Schema) check() error {
+	isMisnamed := func(c Column) bool { return c.Kind == kindMisnamed }
+	i := slices.IndexFunc(s, isMisnamed)
+	if i < 0 {
+		return nil
+	}
+	others := slices.DeleteFunc(slices.Clone(s), isMisnamed)
+	return errkind.Errorf(ErrSchemaMismatch, "Schema.Without names %q, which is not one column among %s",
+		s[i].Name, strings.Join(others.Names(), ", "))
+}

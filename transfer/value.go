@@ -129,7 +129,8 @@ func (v Value) String() string {
 func (v Value) GoString() string {
 	if v.IsNull() {
 		return "NULL"
-	} else if v.kind >= KindDecimal {
+	}
+	if v.kind >= KindDecimal {
 		return fmt.Sprintf("%v(%q)", v.kind, v.text)
 	}
 	return fmt.Sprintf("%v(%v)", v.kind, v.Text())
@@ -194,8 +195,9 @@ func (v Value) Bool() (bool, error) {
 	return false, v.isNot("true or false")
 }
 
-// Time returns the wall-clock time of a date, a timestamp, or text that spells one with the year first and no zone.
-// The result is in UTC only because a time.Time needs some zone. For text with a zone, use time.Parse and [TimestampOf].
+// Time returns the wall-clock time of a date, a timestamp, or text that spells one with the year first
+// and no zone. The result is in UTC only because a time.Time needs some zone.
+// For text with a zone, use time.Parse and [TimestampOf].
 func (v Value) Time() (time.Time, error) {
 	if t, ok := scalar.ParseTime(v.Text()); ok {
 		return t, nil

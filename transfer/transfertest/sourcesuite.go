@@ -27,20 +27,7 @@ func TestSource(t *testing.T, want []transfer.Row, open func(*testing.T) transfe
 	t.Run("gives origins, and ends with a bare EOF that stays", func(t *testing.T) {
 		src := open(t)
 		defer src.Close()
-		b := transfer.NewBatch(src.Schema())
-		var err error
-		for err == nil {
-			b.Reset()
-			err = src.Read(t.Context(), b)
-			for i := range b.Len() {
-				if b.Origin(i).Line < 1 {
-					t.Fatalf("a row has the origin %v", b.Origin(i))
-				}
-			}
-		}
-		if again := src.Read(t.Context(), b); err != io.EOF || again != io.EOF || b.Len() > 0 {
-			t.Errorf("the end was %v, then %v, with %d rows", err, again, b.Len())
-		}
+		endsWithEOF(t, src)
 	})
 	t.Run("honours its context, and does not then claim to be complete", func(t *testing.T) {
 		src := open(t)
@@ -59,6 +46,25 @@ func TestSource(t *testing.T, want []transfer.Row, open func(*testing.T) transfe
 		}
 		readFails(t, src)
 	})
+}
+
+func endsWithEOF(t *testing.T, src transfer.Source) {
+	b := transfer.NewBatch(src.Schema())
+	var err error
+	for err == nil {
+		b.Reset()
+		err = src.Read(t.Context(), b)
+		for i := range b.Len() {
+			if b.Origin(i).Line < 1 {
+				t.Fatalf("a row has the origin %v", b.Origin(i))
+			}
+		}
+	}
+
+	again := src.Read(t.Context(), b)
+	if err != io.EOF || again != io.EOF || b.Len() > 0 {
+		t.Errorf("the end was %v, then %v, with %d rows", err, again, b.Len())
+	}
 }
 
 func readFails(t *testing.T, src transfer.Source) {

@@ -1,0 +1,31 @@
+package transfer
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// An inputSet holds the local files that a run has read, by their size.
+type inputSet map[int64][]fs.FileInfo
+
+// NoteInput records a local file that the source reads, so that no sink of this run deletes it.
+func (l *Ledger) NoteInput(file fs.FileInfo) {
+	l.locked(func() {
+		root := l.root()
+		if root.inputs == nil {
+			root.inputs = inputSet{}
+		}
+		root.inputs[file.Size()] = append(root.inputs[file.Size()], file)
+	})
+}
+
+// IsInput reports whether the source has read a file, under whatever name.
+func (l *Ledger) IsInput(file fs.FileInfo) (found bool) {
+	l.locked(func() {
+		found = slices.ContainsFunc(l.root().inputs[file.Size()], func(input fs.FileInfo) bool {
+			return os.SameFile(input, file)
+		})
+	})
+	return found
+}

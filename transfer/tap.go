@@ -1,0 +1,69 @@
+package transfer
+
+import (
+	"context"
+	"io"
+)
+
+// A tap is the source at the head of a branch. It copies the batches that CopyAll offers.
+type tap struct {
+	schema  Schema
+	offered chan *Batch   // closed at the end of the source
+	copied  chan struct{} // answers each offer
+	left    chan struct{} // closed when the branch reads no more
+
+	batch *Batch // on offer, and partly copied
+	next  int
+}
+
+func newTap(schema Schema) *tap {
+	return &tap{
+		schema:  schema,
+		offered: make(chan *Batch),
+		copied:  make(chan struct{}, 1),
+		left:    make(chan struct{}),
+	}
+}
+
+func (t *tap) offer(b *Batch) {
+	select {
+	case t.offered <- b:
+	case <-t.left:
+	}
+}
+
+func (t *tap) awaitCopy() {
+	select {
+	case <-t.copied:
+	case <-t.left:
+	}
+}
+
+func (t *tap) end()   { close(t.offered) }
+func (t *tap) leave() { close(t.left) }
+
+func (t *tap) Schema() Schema { return t.schema }
+func (t *tap) Close() error   { return nil }
+
+func (t *tap) Read(ctx context.Context, b *Batch) error {
+	if t.batch == nil {
+		select {
+		case t.batch = <-t.offered:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if t.batch == nil {
+			return io.EOF
+		}
+		t.next = 0
+	}
+
+	for ; t.next < t.batch.Len() && !b.Full(); t.next++ {
+		b.Add(t.batch.Origin(t.next), t.batch.Row(t.next))
+	}
+	if t.next == t.batch.Len() {
+		t.batch = nil
+		t.copied <- struct{}{}
+	}
+	return nil
+}
