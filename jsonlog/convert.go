@@ -4,138 +4,102 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"runtime"
-	"sync"
-	"time"
 
+	"github.com/hivebridge/hivebridge/internal/ctxio"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
 // Convert writes the lines of src to dst as delimited text, in order, and with the same bytes for any number
-// of workers. Src is read as by [NewSource]. After a failure, dst has the rows that Stats counts as written.
+// of workers. Src is read as by [NewSource], and from a pipe each line is written as soon as it has come.
+// After a failure, dst has the rows that Stats counts as written.
+//
+// It returns when the context ends, even if src or dst is blocked. That call is then left to finish by itself.
 func Convert(ctx context.Context, dst io.Writer, src io.Reader, columns []Column, opts *Options) (transfer.Stats, error) {
-	opts = cmp.Or(opts, &Options{})
-	return convert(ctx, newInput(src, nil, opts.MaxLine), columns, opts, func(text []byte, _ int64) error {
-		_, err := dst.Write(text)
+	out := ctxio.NewWriter(ctx, dst)
+	c := newConversion(columns, cmp.Or(opts, &Options{}), func(text []byte, _ int64) error {
+		_, err := out.Write(text)
 		return err
 	})
+	err := c.run(ctx, newInput(src, nil, c.opts.MaxLine))
+	return c.stats(), err
 }
 
-// A task converts one chunk. A ring of them keeps the output in order, and bounds the memory.
-type task struct {
-	projector *projector
-	chunk     chunk
-	busy      sync.WaitGroup
-
-	text []byte
-	rows int64
-	bad  []*transfer.RowError
-}
-
-func (t *task) run(encoder *hivetext.Encoder, maxRejects int64) {
-	for number, line := range t.chunk.lines {
-		fields, err := t.projector.project(line)
-		if err == nil {
-			t.text, err = encoder.AppendRaw(t.text, fields)
-		}
-		if err == nil {
-			t.rows++
-			continue
-		}
-		bad, ok := errors.AsType[*transfer.RowError](err)
-		if !ok {
-			bad = &transfer.RowError{Err: err}
-		}
-		bad.Origin, bad.Raw = transfer.Origin{File: t.chunk.file, Line: number}, string(line)
-		if t.bad = append(t.bad, bad); int64(len(t.bad)) > maxRejects {
-			return
-		}
-	}
-}
-
+// A conversion writes and counts what the workers make.
 type conversion struct {
-	*Options
-	write func(text []byte, rows int64) error
-	start time.Time
-	stats transfer.Stats
+	columns []Column
+	opts    *Options
+	write   func(text []byte, rows int64) error
+	ledger  *transfer.Ledger
+
+	read    int64
+	written int64
 }
 
-func convert(ctx context.Context, in *input, columns []Column, opts *Options, write func([]byte, int64) error) (transfer.Stats, error) {
+func newConversion(columns []Column, opts *Options, write func([]byte, int64) error) *conversion {
+	ledger := transfer.NewLedger(&transfer.Options{
+		MaxRejects:       opts.MaxRejects,
+		OnReject:         opts.OnReject,
+		AllowAllRejected: opts.AllowAllRejected,
+	})
+	return &conversion{columns: columns, opts: opts, write: write, ledger: ledger}
+}
+
+func (c *conversion) stats() transfer.Stats {
+	stats := c.ledger.Stats()
+	stats.Read = c.read
+	stats.Written = c.written
+	return stats
+}
+
+func (c *conversion) report(progress transfer.Progress) {
+	if c.opts.OnProgress != nil {
+		stats := c.stats()
+		stats.Progress = progress
+		c.opts.OnProgress(stats)
+	}
+}
+
+func (c *conversion) run(ctx context.Context, in *input) error {
 	defer in.close()
-	encoder, err := hivetext.NewEncoder(opts.Format, hiveColumns(columns))
+	if c.opts.Format.HeaderLines > 0 || c.opts.Format.FooterLines > 0 {
+		return errors.New("jsonlog: no header or footer is written, so a format that has them would hide rows")
+	}
+	encoder, err := hivetext.NewEncoder(c.opts.Format, hiveColumns(c.columns))
 	if err != nil {
-		return transfer.Stats{}, err
+		return err
 	}
-	workers := cmp.Or(max(0, opts.Workers), runtime.GOMAXPROCS(0))
-	ring, turns := make([]task, 3*workers), make(chan struct{}, workers)
-	for i := range ring {
-		if ring[i].projector, err = newProjector(columns, opts.Missing); err != nil {
-			return transfer.Stats{}, err
-		}
-		defer ring[i].busy.Wait()
+	p, err := newPipeline(c.columns, encoder, c.opts)
+	if err != nil {
+		return err
 	}
-	c := conversion{Options: opts, write: write, start: time.Now()}
-	var readErr error // reported once the chunks before it are
-	for i, idle := 0, 0; idle <= len(ring); i++ {
-		t := &ring[i%len(ring)]
-		if err := cmp.Or(ctx.Err(), c.collect(t)); err != nil {
-			return c.stats, err
-		}
-		var next chunk
-		if readErr == nil {
-			next, readErr = in.next()
-		}
-		if readErr != nil {
-			idle++
-			continue
-		}
-		t.chunk = chunk{append(t.chunk.text[:0], next.text...), next.file, next.before}
-		t.busy.Go(func() {
-			turns <- struct{}{}
-			defer func() { <-turns }()
-			t.run(encoder, c.MaxRejects)
-		})
+
+	if err := p.run(ctx, in, c.collect); err != nil {
+		return err
 	}
-	if readErr != io.EOF {
-		return c.stats, readErr
+	if c.written == 0 {
+		return nil
 	}
-	seen := make([]bool, len(columns))
-	for i := range ring {
-		for column, yes := range ring[i].projector.seen {
-			seen[column] = seen[column] || yes || c.stats.Written == 0
-		}
-	}
-	return c.stats, checkSeen(columns, seen)
+	return checkSeen(c.columns, p.seen())
 }
 
-// collect waits for a task, and reports and writes what it made.
+// collect reports and writes what a task made.
 func (c *conversion) collect(t *task) error {
-	t.busy.Wait()
-	c.stats.Read += t.rows + int64(len(t.bad))
-	c.stats.Elapsed = time.Since(c.start)
+	c.read += t.rows + int64(len(t.bad))
 	for _, bad := range t.bad {
-		if c.MaxRejects <= 0 {
-			return bad
-		} else if c.stats.Rejected == c.MaxRejects {
-			return fmt.Errorf("too many bad lines (the limit is %d): %w", c.MaxRejects, bad)
-		}
-		if c.stats.Rejected++; c.OnReject != nil {
-			if err := c.OnReject(bad); err != nil {
-				return fmt.Errorf("reporting a rejected line: %w", err)
-			}
-		}
-	}
-	if t.rows > 0 {
-		if err := c.write(t.text, t.rows); err != nil {
+		if err := c.ledger.Reject(bad); err != nil {
 			return err
 		}
-		if c.stats.Written += t.rows; c.OnProgress != nil {
-			c.OnProgress(c.stats)
-		}
 	}
-	t.text, t.rows, t.bad = t.text[:0], 0, nil
+	if t.rows == 0 {
+		return nil
+	}
+
+	if err := c.write(t.text, t.rows); err != nil {
+		return err
+	}
+	c.written += t.rows
+	c.report(transfer.Progress{Phase: transfer.PhaseReading, Done: c.read})
 	return nil
 }

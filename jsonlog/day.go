@@ -67,7 +67,7 @@ func ListDay(dir string, opts *DayOptions) (*Day, error) {
 		if len(gaps) > 30 {
 			gaps = append(gaps[:30:30], "...")
 		}
-		return nil, fmt.Errorf("%s lacks %d of the day's %d files, and MaxMissing (--max-missing) is %d: %s",
+		return nil, fmt.Errorf("%s lacks %d of the day's %d files, and the MaxMissing option is %d: %s",
 			dir, missing, len(found), opts.MaxMissing, strings.Join(gaps, ", "))
 	}
 	return day, nil

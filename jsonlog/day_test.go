@@ -98,7 +98,7 @@ func TestPublishingRefusesWhatIsNotOurs(t *testing.T) {
 		t.Error(err)
 	}
 	_, err = jsonlog.PublishDay(t.Context(), dir, []string{file}, parse(t, "a"), nil)
-	live.WantError(t, err, "0000.txt", "--replace")
+	live.WantError(t, err, "0000.txt", "ReplaceForeign")
 	_, err = jsonlog.PublishDay(t.Context(), dir, []string{file}, parse(t, "a"), &jsonlog.Options{ReplaceForeign: true})
 	if got := contents(t, dir); err != nil || len(got) != 3 || got["part-00000.txt"] != "1\n" {
 		t.Error(got, err)

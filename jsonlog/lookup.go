@@ -14,6 +14,7 @@ import (
 // A lookup finds the raw values of some paths in a line. One goroutine uses it.
 type lookup struct {
 	paths  [][]string
+	tree   *pathTree
 	values [][]byte // empty where a path is missing
 
 	record any               // a struct for the paths, or nil if they do not make one
@@ -26,7 +27,8 @@ type lookup struct {
 const (
 	maxShapes     = 8
 	maxShapedLine = 8 << 10
-	learnEvery    = 500 // misses, since learning costs as much as parsing many lines
+	maxCopiedLine = 256 << 10 // the struct keeps copies of its values, and the tree does not
+	learnEvery    = 500       // misses, since learning costs as much as parsing many lines
 )
 
 var plainKey = regexp.MustCompile(`^[\pL\pN_@$][\pL\pN_@$. /:-]*$`)
@@ -36,6 +38,7 @@ func newLookup(columns []Column) *lookup {
 	for _, c := range columns {
 		l.paths = append(l.paths, c.Path)
 	}
+	l.tree = newPathTree(l.paths)
 	typ, ok := structFor(l.paths)
 	if !ok {
 		return l
@@ -97,11 +100,11 @@ func (l *lookup) find(line []byte) error {
 }
 
 func (l *lookup) parse(line []byte) error {
-	if l.record != nil {
+	if l.record != nil && len(line) <= maxCopiedLine {
 		for _, v := range l.fields {
 			*v = (*v)[:0]
 		}
-		// A struct is several times as fast as maps, but takes only an object where it expects one.
+		// A struct is several times as fast as the tree, but takes only an object where it expects one.
 		err := json.Unmarshal(line, l.record)
 		if _, otherShape := errors.AsType[*json.SemanticError](err); !otherShape {
 			for i, v := range l.fields {
@@ -110,18 +113,5 @@ func (l *lookup) parse(line []byte) error {
 			return err
 		}
 	}
-	var top map[string]jsontext.Value
-	if err := json.Unmarshal(line, &top); err != nil {
-		return err
-	}
-	for i, path := range l.paths {
-		value := top[path[0]]
-		for _, key := range path[1:] {
-			var object map[string]jsontext.Value
-			_ = json.Unmarshal(value, &object) // what is no object holds no key
-			value = object[key]
-		}
-		l.values[i] = value
-	}
-	return nil
+	return l.tree.find(line, l.values)
 }

@@ -20,7 +20,7 @@ type Options struct {
 	MaxLine int
 	// Format is that of the text.
 	Format hivetext.Format
-	// Workers is how many goroutines convert. The default is one for each core.
+	// Workers is how many goroutines convert. The default is one for each core, and 32 is the most.
 	Workers int
 
 	// MaxRejects, OnReject and OnProgress are as in transfer.Options.
@@ -30,6 +30,8 @@ type Options struct {
 
 	// AllowEmpty lets PublishDay publish a day with no rows.
 	AllowEmpty bool
+	// AllowAllRejected, with AllowEmpty, lets it do so even though lines were rejected.
+	AllowAllRejected bool
 	// ReplaceForeign lets PublishDay replace a folder that holds files it did not write.
 	ReplaceForeign bool
 }

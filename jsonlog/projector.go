@@ -42,12 +42,11 @@ func newProjector(columns []Column, missing *string) (*projector, error) {
 	return p, nil
 }
 
-// trim returns nothing for a blank line. A byte order mark can start any line of files that were joined.
-func trim(line []byte) []byte {
-	if len(line) > 0 && line[0] == '{' {
-		return line
-	}
-	return bytes.TrimLeft(line, "\uFEFF \t")
+// dropBuffers lets go of the memory that a long line has claimed.
+func (p *projector) dropBuffers() {
+	clear(p.values)
+	clear(p.fields)
+	p.reworded = nil
 }
 
 // project takes a trimmed line. The fields, in which nil is NULL, are valid until the next call.

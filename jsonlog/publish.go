@@ -13,45 +13,80 @@ import (
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-// PublishDay converts files into dir, such as ROOT/20141211. It writes a few large text files, then _manifest.json,
-// and last an empty marker named after the folder, 20141211.ok.
+// PublishDay converts files into dir, such as ROOT/20141211. It writes a few large text files, then
+// _manifest.json, and last an empty marker named after the folder, 20141211.ok.
 //
 // All of them are synced in a hidden folder, which then takes dir's place. So a marker always means a whole day,
-// a rerun replaces and never doubles, and of two runs at once the later one wins.
+// a rerun replaces and never doubles, and of two runs at once the later one wins. No input may lie inside dir.
 func PublishDay(ctx context.Context, dir string, files []string, columns []Column, opts *Options) (transfer.Stats, error) {
 	opts = cmp.Or(opts, &Options{})
-	check := func() error { return CheckFolder(dir, opts) }
-	if err := check(); err != nil {
+	if err := CheckFolder(dir, opts); err != nil {
 		return transfer.Stats{}, err
 	}
-	draft, err := folder.Begin(dir)
+	if err := checkInputsOutside(dir, files); err != nil {
+		return transfer.Stats{}, err
+	}
+	draft, err := folder.Begin(ctx, dir)
 	if err != nil {
 		return transfer.Stats{}, err
 	}
 	defer draft.Close()
-	parts := folder.Parts{Dir: draft.Path}
-	defer parts.Abandon()
-	stats, err := convert(ctx, newInput(nil, files, opts.MaxLine), columns, opts, parts.Write)
-	if err == nil && stats.Written == 0 && !opts.AllowEmpty {
-		err = fmt.Errorf("%w: the AllowEmpty option (--allow-empty) publishes an empty day", transfer.ErrEmpty)
-	}
-	for _, step := range []func() error{
-		parts.Close,
-		func() error {
-			return draft.WriteFile(manifestName, encodeManifest(stats, len(files), columns, opts.Format, parts.Done))
-		},
-		func() error { return draft.WriteFile(markerName(dir), nil) },
-		ctx.Err,
-		func() error { return draft.Publish(check) },
-	} {
-		if err == nil {
-			err = step()
-		}
-	}
+
+	p := &publication{dir: dir, files: files, draft: draft, parts: folder.Parts{Dir: draft.Path}}
+	defer p.parts.Abandon()
+	p.conversion = newConversion(columns, opts, p.parts.Write)
+
+	err = p.publish(ctx)
+	stats := p.stats()
 	if err != nil {
 		stats.Written = 0
 	}
 	return stats, err
+}
+
+// A publication is one run of PublishDay.
+type publication struct {
+	*conversion
+	dir   string
+	files []string
+	draft *folder.Draft
+	parts folder.Parts
+}
+
+func (p *publication) publish(ctx context.Context) error {
+	if err := p.run(ctx, newInput(nil, p.files, p.opts.MaxLine)); err != nil {
+		return err
+	}
+	if p.written == 0 {
+		if err := p.ledger.CheckEmpty(p.opts.AllowEmpty); err != nil {
+			return err
+		}
+	}
+
+	p.report(transfer.Progress{Phase: transfer.PhaseCommitting, Total: p.written})
+	if err := p.parts.Close(); err != nil {
+		return err
+	}
+	manifest := encodeManifest(p.stats(), len(p.files), p.columns, p.opts.Format, p.parts.Done)
+	if err := p.draft.WriteFile(manifestName, manifest); err != nil {
+		return err
+	}
+	if err := p.draft.WriteFile(markerName(p.dir), nil); err != nil {
+		return err
+	}
+	return p.draft.Publish(ctx, func() error { return CheckFolder(p.dir, p.opts) })
+}
+
+func checkInputsOutside(dir string, files []string) error {
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, file := range files {
+		if folder.Contains(dir, file) {
+			return fmt.Errorf("replacing %s would delete the input %s: publish to another folder", dir, file)
+		}
+	}
+	return nil
 }
 
 // CheckFolder returns the error with which [PublishDay] would refuse to replace dir.
@@ -63,16 +98,20 @@ func CheckFolder(dir string, opts *Options) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err != nil || opts != nil && opts.ReplaceForeign {
+	if err != nil {
 		return err
 	}
+	if opts != nil && opts.ReplaceForeign {
+		return nil
+	}
+
 	var ours []string
 	if m, err := readStored(dir); err == nil {
 		ours = append(m.names(), manifestName, markerName(dir))
 	}
 	for _, e := range entries {
 		if !slices.Contains(ours, e.Name()) {
-			return fmt.Errorf("%s holds %s, which we did not write: the ReplaceForeign option (--replace) deletes it", dir, e.Name())
+			return fmt.Errorf("%s holds %s, which we did not write: the ReplaceForeign option deletes it", dir, e.Name())
 		}
 	}
 	return nil

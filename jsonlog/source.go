@@ -23,7 +23,8 @@ type Source struct {
 }
 
 // NewSource reads r, and does not close it. If r has a Name method, as a file has, the name goes into
-// origins, and one that ends in .gz is decompressed. A context cannot interrupt a Read of r.
+// origins, and one that ends in .gz is decompressed. From a pipe, rows are passed on as they come.
+// If r is blocked when the context ends, that call of its Read is left to finish by itself.
 func NewSource(r io.Reader, columns []Column, opts *SourceOptions) (*Source, error) {
 	return newSource(r, nil, columns, cmp.Or(opts, &SourceOptions{}))
 }
@@ -53,16 +54,33 @@ func (s *Source) Read(ctx context.Context, b *transfer.Batch) error {
 	if s.err != nil {
 		return s.err
 	}
-	s.err = b.Fill(ctx, func() (err error) {
-		if line := s.chunk.nextLine(); len(line) > 0 {
-			return s.add(b, line)
-		}
-		if s.chunk, err = s.in.next(); err == io.EOF && s.anyRow {
-			return cmp.Or(checkSeen(s.columns, s.projector.seen), err)
-		}
-		return cmp.Or(err, ctx.Err())
-	})
+	s.in.ledger = b.Ledger()
+	s.err = b.Fill(ctx, func() error { return s.addNext(ctx, b) })
+	if s.err == errWouldWait {
+		s.err = nil
+	}
 	return s.err
+}
+
+// errWouldWait ends a batch early, so that its rows are not held back while a pipe is silent.
+var errWouldWait = errors.New("the next line may be long in coming")
+
+func (s *Source) addNext(ctx context.Context, b *transfer.Batch) error {
+	if line := s.chunk.nextLine(); len(line) > 0 {
+		return s.add(b, line)
+	}
+	if b.Len() > 0 && s.in.reader.MayBlock() {
+		return errWouldWait
+	}
+
+	var err error
+	s.chunk, err = s.in.next(ctx)
+	if err == io.EOF && s.anyRow {
+		if err := checkSeen(s.columns, s.projector.seen); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 func (s *Source) add(b *transfer.Batch, line []byte) error {

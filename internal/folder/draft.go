@@ -2,60 +2,59 @@
 package folder
 
 import (
-	"crypto/rand"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
-// Draft is a hidden folder beside its target. Hive skips it, since its name starts with a dot.
+// Draft is a [Scratch] folder beside its target, whose place it can take. Close removes whatever is not published.
 type Draft struct {
-	// Path is where to write.
-	Path string
-
+	*Scratch
 	target string
-	unlock func() // a draft that nobody has locked was left by a killed run
 }
 
 // Begin makes a draft of target, and clears away those of killed runs.
-func Begin(target string) (*Draft, error) {
-	target, err := filepath.Abs(target)
+func Begin(ctx context.Context, target string) (*Draft, error) {
+	d := &Draft{target: Resolve(target)}
+	if err := d.restore(ctx); err != nil {
+		return nil, err
+	}
+	scratch, err := NewScratch(d.parent(), filepath.Base(d.target))
 	if err != nil {
 		return nil, err
 	}
-	if real, err := filepath.EvalSymlinks(target); err == nil {
-		target = real
-	}
-	parent, prefix := filepath.Dir(target), "."+filepath.Base(target)+".draft-"
-	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return nil, err
-	}
-	d := &Draft{Path: filepath.Join(parent, prefix+rand.Text()), target: target}
-	unlockParent, _ := lock(parent, true)
-	defer unlockParent()
-	if _, err := os.Lstat(target); errors.Is(err, fs.ErrNotExist) {
-		_ = os.Rename(d.aside(), target) // there only if a run was killed between its two renames
-	}
-	entries, _ := os.ReadDir(parent) // sweeping is a courtesy
-	for _, e := range entries {
-		if stale := filepath.Join(parent, e.Name()); strings.HasPrefix(e.Name(), prefix) {
-			if unlock, got := lock(stale, false); got {
-				_ = os.RemoveAll(stale)
-				unlock()
-			}
-		}
-	}
-	if err := os.Mkdir(d.Path, 0o777); err != nil {
-		return nil, err
-	}
-	d.unlock, _ = lock(d.Path, false)
+	d.Scratch = scratch
 	return d, nil
 }
 
-func (d *Draft) aside() string {
-	return filepath.Join(filepath.Dir(d.target), "."+filepath.Base(d.target)+".previous")
+func (d *Draft) parent() string { return filepath.Dir(d.target) }
+
+// previous is where the old folder lies between the two renames of [Draft.replaceInTwoSteps].
+func (d *Draft) previous() string {
+	return filepath.Join(d.parent(), "."+filepath.Base(d.target)+".previous")
+}
+
+// restore puts back the old folder of a run that was killed between those renames.
+func (d *Draft) restore(ctx context.Context) error {
+	if !exists(d.previous()) {
+		return nil
+	}
+	unlock, err := awaitLock(ctx, d.parent())
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if !exists(d.target) {
+		_ = os.Rename(d.previous(), d.target) // if this fails, the run still publishes its own
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // WriteFile adds a small file to the draft, and syncs it.
@@ -70,39 +69,49 @@ func (d *Draft) WriteFile(name string, data []byte) error {
 
 // Publish puts the draft in its target's place, if check allows. No other run publishes in between.
 // The draft's files must have been synced.
-func (d *Draft) Publish(check func() error) error {
-	parent := filepath.Dir(d.target)
-	unlockParent, _ := lock(parent, true)
-	defer unlockParent()
+func (d *Draft) Publish(ctx context.Context, check func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	unlock, err := awaitLock(ctx, d.parent())
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	if err := check(); err != nil {
 		return err
 	}
+
 	syncDir(d.Path)
-	defer syncDir(parent)
+	defer syncDir(d.parent())
 	old, err := os.Lstat(d.target)
 	if errors.Is(err, fs.ErrNotExist) {
 		return os.Rename(d.Path, d.target)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
+
 	_ = os.Chmod(d.Path, old.Mode()) // so that those who could read the old folder can read the new
-	if exchange(d.Path, d.target) == nil {
-		return nil // Close removes the old files, which are now at Path
+	if err := exchange(d.Path, d.target); err != nil {
+		return d.replaceInTwoSteps()
 	}
-	if err := errors.Join(os.RemoveAll(d.aside()), os.Rename(d.target, d.aside())); err != nil {
+	return nil // Close removes the old files, which are now at Path
+}
+
+// replaceInTwoSteps is for file systems that cannot exchange two folders.
+func (d *Draft) replaceInTwoSteps() error {
+	if err := os.RemoveAll(d.previous()); err != nil {
+		return err
+	}
+	if err := os.Rename(d.target, d.previous()); err != nil {
 		return err
 	}
 	if err := os.Rename(d.Path, d.target); err != nil {
-		return errors.Join(err, os.Rename(d.aside(), d.target))
+		return errors.Join(err, os.Rename(d.previous(), d.target))
 	}
-	_ = os.RemoveAll(d.aside()) // the new files are in place, whatever becomes of the old
+	_ = os.RemoveAll(d.previous()) // the new files are in place, whatever becomes of the old
 	return nil
-}
-
-// Close removes whatever is not published. It is safe to call twice.
-func (d *Draft) Close() error {
-	defer d.unlock()
-	return os.RemoveAll(d.Path)
 }
 
 // syncDir does what it can: some systems cannot sync a folder.

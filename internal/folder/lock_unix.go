@@ -3,26 +3,17 @@
 package folder
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
 )
 
-// lock locks a folder itself, which leaves no file behind. Some network file systems cannot.
-func lock(path string, wait bool) (unlock func(), got bool) {
-	f, err := os.Open(path)
-	if err != nil {
-		return func() {}, false
+// flock takes the lock on an open file without waiting.
+func flock(f *os.File) error {
+	err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+	if errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.EINTR) {
+		return errLocked
 	}
-	how := unix.LOCK_EX
-	if !wait {
-		how |= unix.LOCK_NB
-	}
-	for err = unix.EINTR; err == unix.EINTR; {
-		err = unix.Flock(int(f.Fd()), how)
-	}
-	if err != nil {
-		_ = f.Close()
-	}
-	return func() { _ = f.Close() }, err == nil
+	return err
 }

@@ -2,8 +2,11 @@
 
 package folder
 
-import "errors"
+import (
+	"errors"
+	"os"
+)
 
-func lock(string, bool) (unlock func(), got bool) { return func() {}, false }
+func flock(*os.File) error { return errors.ErrUnsupported }
 
 func exchange(_, _ string) error { return errors.ErrUnsupported }

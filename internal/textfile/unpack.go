@@ -1,4 +1,3 @@
-// Package textfile reads files of lines as Hadoop does.
 package textfile
 
 import (
@@ -12,8 +11,35 @@ import (
 	"io"
 	"path"
 	"regexp"
-	"strings"
 )
+
+// decompress returns the text of a file. As in Hive, the end of its name says how it is compressed.
+func decompress(name string, file io.Reader) (io.Reader, error) {
+	extension := path.Ext(name)
+	switch extension {
+	case ".gz", ".deflate", ".bz2":
+	case ".snappy", ".lzo", ".lzo_deflate", ".lz4", ".zst":
+		return nil, fmt.Errorf("it is compressed with %s, and only gzip, deflate and bzip2 can be read", extension[1:])
+	default:
+		return file, nil
+	}
+
+	// A task that has no rows can leave a file of no bytes, which no decompressor accepts.
+	compressed := bufio.NewReaderSize(file, 64<<10)
+	if _, err := compressed.Peek(1); err == io.EOF {
+		return compressed, nil
+	}
+	switch extension {
+	case ".gz":
+		return gzip.NewReader(compressed)
+	case ".deflate":
+		return zlib.NewReader(compressed)
+	}
+	return bzip2.NewReader(compressed), nil
+}
+
+// headSize is enough of a file to tell its format.
+const headSize = 256
 
 // Each pattern asks for more than the magic word, which could be the start of a value.
 var otherFormats = map[string]*regexp.Regexp{
@@ -26,38 +52,33 @@ var otherFormats = map[string]*regexp.Regexp{
 	"not text (UTF-16, perhaps)": regexp.MustCompile(`^\x{FFFD}\x{FFFD}(?:[^\x00]\x00|\x00[^\x00])`),
 }
 
-// Unpack returns the text of a file. As in Hive, the end of its name says how it is compressed.
-func Unpack(name string, file io.Reader) (_ io.Reader, err error) {
-	switch extension := path.Ext(name); extension {
-	case ".gz":
-		file, err = gzip.NewReader(file)
-	case ".deflate":
-		file, err = zlib.NewReader(file)
-	case ".bz2":
-		file = bzip2.NewReader(file)
-	case ".snappy", ".lzo", ".lzo_deflate", ".lz4", ".zst":
-		return nil, fmt.Errorf("it is compressed with %s, and only gzip, deflate and bzip2 can be read", extension[1:])
-	}
-	if err == io.EOF {
-		return strings.NewReader(""), nil
-	} else if err != nil {
-		return nil, err
-	}
-	text := bufio.NewReader(file)
-	head, err := text.Peek(256)
+// checkHead refuses what is not text, and drops a byte order mark.
+func checkHead(text *bufio.Reader) error {
+	head, err := peekHead(text)
 	if err != nil && err != io.EOF {
-		return nil, err
+		return err
 	}
 	for format, pattern := range otherFormats {
 		if pattern.Match(head) {
-			return nil, fmt.Errorf("it is %s, and only UTF-8 text can be read", format)
+			return fmt.Errorf("it is %s, and only UTF-8 text can be read", format)
 		}
 	}
 	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-		return nil, errors.New("it is compressed with gzip, but its name does not end in .gz")
+		return errors.New("it is compressed with gzip, but its name does not end in .gz")
 	}
-	if bytes.HasPrefix(head, []byte("\uFEFF")) {
-		_, _ = text.Discard(3)
+
+	const byteOrderMark = "\uFEFF"
+	if bytes.HasPrefix(head, []byte(byteOrderMark)) {
+		_, _ = text.Discard(len(byteOrderMark)) // they are in the buffer
 	}
-	return text, nil
+	return nil
+}
+
+// peekHead waits for no more than one line, since a pipe may give no more for a long time.
+func peekHead(text *bufio.Reader) (head []byte, err error) {
+	for err == nil && len(head) < headSize && indexLineEnd(head) < 0 {
+		_, err = text.Peek(len(head) + 1)
+		head, _ = text.Peek(min(text.Buffered(), headSize))
+	}
+	return head, err
 }

@@ -46,6 +46,11 @@ func TestSinkKeepsTheContractBothWays(t *testing.T) {
 						return hive.Rows(`SELECT id, name FROM t WHERE dt = "it's/1"`)
 					},
 					BadRow: transfer.Row{transfer.Int(1), transfer.String(strings.Repeat("x", 101))},
+					EmptyingSink: func() transfer.Sink {
+						emptying := opts
+						emptying.AllowEmpty = true
+						return hiveload.NewSink(hive, "t", &emptying)
+					},
 				}
 			})
 		})
@@ -175,4 +180,30 @@ func TestATargetThatWouldChangeValuesIsRefused(t *testing.T) {
 		_, err := hiveload.Load(t.Context(), hive, table, hiveload.Files{Dir: dir}, &hiveload.Options{Partition: hivesql.Partition{"dt": "x"}})
 		live.WantError(t, err, want)
 	}
+}
+
+func TestATableThatIsAlteredDuringTheRunIsLeftAlone(t *testing.T) {
+	hive := live.NewHive(t, "CREATE TABLE t (price decimal(9,4))")
+	src := transfertest.NewSource(transfer.Strings("price"), transfertest.Row("1.2345"))
+	narrow := func(stats transfer.Stats) {
+		if stats.Progress.Phase == transfer.PhaseCommitting {
+			hive.Do("ALTER TABLE t CHANGE price price decimal(9,2)")
+		}
+	}
+
+	_, err := transfer.Copy(t.Context(), hiveload.NewSink(hive, "t", nil), src, &transfer.Options{OnProgress: narrow})
+	if !errors.Is(err, transfer.ErrSchemaMismatch) {
+		t.Error(err)
+	}
+	live.Want(t, hive.Rows("SELECT * FROM t"), "")
+}
+
+func TestHeadersAndFootersOfFilesAreNotLoaded(t *testing.T) {
+	hive := live.NewHive(t, "CREATE TABLE t (id int)")
+	files := hiveload.Files{Dir: t.TempDir(), Format: hivetext.Format{HeaderLines: 1, FooterLines: 1}}
+	live.Must(t, os.WriteFile(filepath.Join(files.Dir, "a"), []byte("id\n1\n2\ntotal\n"), 0o600))
+
+	_, err := hiveload.Load(t.Context(), hive, "t", files, nil)
+	live.Must(t, err)
+	live.Want(t, hive.Rows("SELECT * FROM t"), "1;2")
 }

@@ -3,35 +3,18 @@ package hiveload
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
-	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/grace"
+	"github.com/hivebridge/hivebridge/internal/textfile"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
-
-// HDFS is a file system that both this program and Hive can reach. A *hdfsdir.Client is one.
-type HDFS interface {
-	// Upload copies files into a new folder, and returns its URI.
-	Upload(ctx context.Context, dir string, from fs.FS, files []string) (uri string, err error)
-	RemoveAll(ctx context.Context, dir string) error
-}
-
-// Options tunes a load. Nil overwrites a whole table through a Hive on this machine.
-type Options struct {
-	// Partition gives a value for each of the table's partition columns.
-	Partition hivesql.Partition
-	// HDFS, if set, carries the files to Hive, in a folder below StagingDir, whose default is /tmp.
-	HDFS       HDFS
-	StagingDir string
-	// AllowEmpty empties the target if there are no rows.
-	AllowEmpty bool
-	// SpoolDir is where a Sink keeps its rows until Commit. The default is os.TempDir.
-	SpoolDir string
-}
 
 // Files is a local folder of delimited text.
 type Files struct {
@@ -48,13 +31,7 @@ type Files struct {
 // Load overwrites "table" or "database.table" with the files, and returns the number of rows.
 // While it runs, nothing else may use the session.
 func Load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts *Options) (rows int64, err error) {
-	t, err := targetFor(ctx, hive, table, files, opts)
-	if err == nil {
-		files.Names, rows, err = t.verify(ctx, files)
-	}
-	if err == nil {
-		err = t.overwrite(ctx, files, rows)
-	}
+	rows, err = load(ctx, hive, table, files, *cmp.Or(opts, &Options{}))
 	if err != nil {
 		return 0, fmt.Errorf("loading %s: %w", table, err)
 	}
@@ -63,54 +40,126 @@ func Load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts
 
 // Check does those checks of [Load] that read no file, so that a job can fail before it makes the files.
 func Check(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts *Options) error {
-	if _, err := targetFor(ctx, hive, table, files, opts); err != nil {
+	if _, err := planFiles(ctx, hive, table, files, *cmp.Or(opts, &Options{})); err != nil {
 		return fmt.Errorf("table %s: %w", table, err)
 	}
 	return nil
 }
 
-func targetFor(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts *Options) (*target, error) {
-	t, err := newTarget(ctx, hive, table, files.Columns, *cmp.Or(opts, &Options{}))
+func planFiles(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts Options) (*plan, error) {
+	p, err := readPlan(ctx, hive, request{table: table, partition: opts.Partition, fields: files.Columns})
 	if err != nil {
 		return nil, err
 	}
-	return t, t.checkApart(files.Dir)
+	return p, p.checkApart(files.Dir)
 }
 
-// verify reads the files as the target's types, since Hive would turn what does not fit into NULL.
-func (t *target) verify(ctx context.Context, files Files) (names []string, rows int64, err error) {
-	if _, err := os.Stat(files.Dir); err != nil {
-		return nil, 0, err
-	}
-	src, err := hivetext.NewSource(ctx, hivetext.Files{FS: os.DirFS(files.Dir), Paths: files.Names, Columns: t.columns, Format: files.Format}, nil)
+func load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts Options) (int64, error) {
+	p, err := planFiles(ctx, hive, table, files, opts)
 	if err != nil {
-		return nil, 0, err
+		return 0, err
+	}
+	checked, err := checkFiles(ctx, p, files)
+	if err != nil {
+		return 0, err
+	}
+	ledger := transfer.NewLedger(nil)
+	if checked.rows == 0 {
+		if err := ledger.CheckEmpty(opts.AllowEmpty); err != nil {
+			return 0, err
+		}
+	}
+
+	s := newStaging(hive, p, opts, ledger)
+	defer func() {
+		cleanup, cancel := grace.Cleanup(ctx)
+		defer cancel()
+		s.cleanUp(cleanup)
+	}()
+	if err := s.stage(ctx, checked.Files, checked.rows); err != nil {
+		return 0, err
+	}
+	if err := checked.checkUnchanged(); err != nil {
+		return 0, err
+	}
+	return checked.rows, s.overwrite(ctx)
+}
+
+// checkedFiles are files whose every value fits the table.
+type checkedFiles struct {
+	Files
+	rows   int64
+	before []fs.FileInfo // of each of Names, before it was read
+}
+
+// checkFiles reads the files as the table's types, since Hive would turn what does not fit into NULL.
+func checkFiles(ctx context.Context, p *plan, files Files) (*checkedFiles, error) {
+	if _, err := os.Stat(files.Dir); err != nil {
+		return nil, err
+	}
+	text := hivetext.Files{FS: os.DirFS(files.Dir), Paths: files.Names, Columns: p.columns, Format: files.Format}
+	src, err := hivetext.NewSource(ctx, text, nil)
+	if err != nil {
+		return nil, err
 	}
 	defer src.Close()
-	names = src.Paths()
-	stats, err := transfer.Copy(ctx, &checker{target: t}, src, nil)
+
+	checked := &checkedFiles{Files: files}
+	checked.Names = src.Paths()
+	for _, name := range checked.Names {
+		// A link can lead into the table's location from a folder that is outside it.
+		file := filepath.Join(files.Dir, name)
+		info, err := os.Stat(file)
+		if err := cmp.Or(err, p.checkApart(file)); err != nil {
+			return nil, err
+		}
+		checked.before = append(checked.before, info)
+	}
+
+	stats, err := transfer.Copy(ctx, storableCheck{p}, src, nil)
 	switch {
 	case err != nil:
-		return nil, 0, err
+		return nil, err
 	case stats.Skipped > 0:
-		return nil, 0, fmt.Errorf("%s has %d blank lines, which Hive would read as rows of NULLs", files.Dir, stats.Skipped)
+		return nil, fmt.Errorf("%s has %d blank lines, which Hive would read as rows of NULLs", files.Dir, stats.Skipped)
 	case files.Rows != nil && *files.Rows != stats.Written:
-		return nil, 0, fmt.Errorf("%s has %d rows, not the %d expected", files.Dir, stats.Written, *files.Rows)
+		return nil, fmt.Errorf("%s has %d rows, not the %d expected", files.Dir, stats.Written, *files.Rows)
 	}
-	return names, stats.Written, nil
+	checked.rows = stats.Written
+	return checked, nil
 }
 
-// A checker is a sink that only finds the rows which the target cannot store.
-type checker struct{ *target }
+// checkUnchanged makes sure that the files which were staged are those which were checked.
+func (c *checkedFiles) checkUnchanged() error {
+	for i, name := range c.Names {
+		file := filepath.Join(c.Dir, name)
+		now, err := os.Stat(file)
+		if err != nil {
+			return err
+		}
+		if !textfile.Unchanged(c.before[i], now) {
+			return fmt.Errorf("%s changed after it was checked, so nothing was overwritten", file)
+		}
+	}
+	return nil
+}
 
-func (*checker) Begin(context.Context, transfer.Schema, *transfer.Ledger) error { return nil }
-func (*checker) Commit(context.Context) error                                   { return nil }
-func (*checker) Abort(context.Context) error                                    { return nil }
+// storableCheck is a sink that keeps nothing, and fails at the first row that the table cannot store.
+type storableCheck struct{ plan *plan }
 
-func (c *checker) Write(_ context.Context, b *transfer.Batch) error {
+func (storableCheck) Begin(context.Context, transfer.Schema, *transfer.Ledger) error { return nil }
+func (storableCheck) Commit(context.Context) error                                   { return nil }
+func (storableCheck) Abort(context.Context) error                                    { return nil }
+
+func (c storableCheck) Write(_ context.Context, b *transfer.Batch) error {
 	for i := range b.Len() {
-		if bad := c.unstorable(b, i); bad != nil {
-			return bad
+		err := c.plan.checkStorable(b.Row(i))
+		if bad, ok := errors.AsType[*transfer.RowError](err); ok {
+			bad.Origin = b.Origin(i)
+			bad.Row = b.Row(i)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

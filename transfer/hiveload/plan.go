@@ -3,124 +3,197 @@ package hiveload
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/errkind"
 	"github.com/hivebridge/hivebridge/internal/folder"
 	"github.com/hivebridge/hivebridge/internal/hivetype"
+	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
-// A target is a table that has been found fit to overwrite.
-type target struct {
-	Options
-	hive     ddlgen.Hive
-	into     string           // the table and partition, as SQL
-	columns  []hivesql.Column // in the order of the files
-	fieldFor []int            // for each of the table's columns
-
-	table    *ddlgen.Table
-	location string // of the table, or of the partition if that exists
-
-	stored *hivetext.Encoder // for a table that is itself text
-	line   []byte
+// A request is what the caller wants to overwrite, and with which fields.
+type request struct {
+	table     string
+	partition hivesql.Partition
+	fields    []string // nil for the table's own columns
 }
 
-func newTarget(ctx context.Context, hive ddlgen.Hive, name string, fields []string, opts Options) (*target, error) {
-	table, err := ddlgen.Describe(ctx, hive, name)
+// A plan says how the fields of a request go into a table that is fit to be overwritten.
+type plan struct {
+	request
+	definition *ddlgen.Table
+	location   string           // of the table, or of the partition if that exists
+	into       string           // the table and partition, as SQL
+	columns    []hivesql.Column // in the order of the fields
+	fieldFor   []int            // the field that fills each of the table's columns
+
+	// For a table that is itself text, each row is encoded on trial into line.
+	textEncoder *hivetext.Encoder
+	line        []byte
+}
+
+// readPlan asks Hive for the table and the partition, and plans the load.
+func readPlan(ctx context.Context, hive ddlgen.Hive, req request) (*plan, error) {
+	table, err := ddlgen.Describe(ctx, hive, req.table)
 	if err != nil {
 		return nil, err
 	}
+	p, err := newPlan(req, table)
+	if err != nil || len(req.partition) == 0 {
+		return p, err
+	}
+
+	existing, err := ddlgen.DescribePartition(ctx, hive, req.table, req.partition)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.usePartition(existing)
+}
+
+func newPlan(req request, table *ddlgen.Table) (*plan, error) {
 	if err := checkStorage(table); err != nil {
 		return nil, err
 	}
-	t := &target{Options: opts, hive: hive, table: table, location: table.Location}
-	if err := t.choosePartition(name, table); err != nil {
+	p := &plan{request: req, definition: table, location: table.Location}
+	if err := p.choosePartition(); err != nil {
 		return nil, err
 	}
-	if err := t.matchColumns(table.Columns, fields); err != nil {
+	if err := p.matchColumns(); err != nil {
 		return nil, err
 	}
-	if err := t.checkPartition(ctx, name); err != nil {
-		return nil, err
+	if table.Text == nil {
+		return p, nil
 	}
-	if table.Text != nil {
-		t.stored, err = hivetext.NewEncoder(*table.Text, t.columns)
-	}
-	return t, err
+
+	var err error
+	p.textEncoder, err = hivetext.NewEncoder(*table.Text, p.columns)
+	return p, err
 }
 
-func (t *target) choosePartition(name string, table *ddlgen.Table) error {
-	keys := hivetype.Schema(table.PartitionedBy)
-	if len(keys) != len(t.Partition) {
-		return fmt.Errorf("its partition columns are %v, and the partition given is %q", keys.Names(), t.Partition)
+func (p *plan) choosePartition() error {
+	keys := hivetype.Schema(p.definition.PartitionedBy)
+	if len(keys) != len(p.partition) {
+		return fmt.Errorf("its partition columns are %v, and the partition given is %q", keys.Names(), p.partition)
 	}
-	for key, value := range t.Partition {
+	for key, value := range p.partition {
 		i, err := keys.Index(key)
 		if err != nil {
 			return fmt.Errorf("the partition: %w", err)
 		}
-		typ, err := hivetype.NewScalar(table.PartitionedBy[i].Type)
-		if err == nil {
-			_, err = typ.ParseText(value)
-		}
-		if err != nil {
+		if err := checkPartitionValue(p.definition.PartitionedBy[i].Type, value); err != nil {
 			return fmt.Errorf("partition column %s: %w", key, err)
 		}
 	}
-	quoted, _ := hivesql.QuoteTable(name) // Describe has checked it
-	spec, err := t.Partition.Spec()
-	t.into = quoted + " " + spec
+
+	quoted, err := hivesql.QuoteTable(p.table)
+	if err != nil {
+		return err
+	}
+	spec, err := p.partition.Spec()
+	p.into = quoted + " " + spec
 	return err
 }
 
-func (t *target) matchColumns(columns []hivesql.Column, fields []string) error {
+func checkPartitionValue(columnType hivesql.Type, value string) error {
+	scalar, err := hivetype.NewScalar(columnType)
+	if err != nil {
+		return err
+	}
+	_, err = scalar.ParseText(value)
+	return err
+}
+
+func (p *plan) matchColumns() error {
+	const noField = -1
+	columns := p.definition.Columns
 	schema := hivetype.Schema(columns)
+	fields := p.fields
 	if fields == nil {
 		fields = schema.Names()
 	}
-	t.fieldFor = slices.Repeat([]int{-1}, len(columns))
+
+	p.fieldFor = slices.Repeat([]int{noField}, len(columns))
 	for field, name := range fields {
 		i, err := schema.Index(name)
 		if err != nil {
 			return err
 		}
-		if t.fieldFor[i] >= 0 {
-			return fmt.Errorf("column %s is given twice", name)
+		if p.fieldFor[i] != noField {
+			return errkind.Errorf(transfer.ErrSchemaMismatch, "column %s is given twice", name)
 		}
-		t.columns, t.fieldFor[i] = append(t.columns, columns[i]), field
+		p.columns = append(p.columns, columns[i])
+		p.fieldFor[i] = field
 	}
-	if i := slices.Index(t.fieldFor, -1); i >= 0 {
-		return fmt.Errorf("column %s gets no value", columns[i].Name)
+
+	if i := slices.Index(p.fieldFor, noField); i >= 0 {
+		return errkind.Errorf(transfer.ErrSchemaMismatch, "column %s gets no value", columns[i].Name)
 	}
 	return nil
 }
 
-// checkPartition finds a partition that an ALTER TABLE without CASCADE has left behind, which would read as NULL.
-func (t *target) checkPartition(ctx context.Context, name string) error {
-	if len(t.Partition) == 0 {
+// usePartition takes the partition as it is now, or nil if there is none yet.
+// It refuses one that an ALTER TABLE without CASCADE has left behind, whose new columns would read as NULL.
+func (p *plan) usePartition(existing *ddlgen.Table) error {
+	if existing == nil {
 		return nil
 	}
-	existing, err := ddlgen.DescribePartition(ctx, t.hive, name, t.Partition)
-	if existing == nil {
-		return err
+	p.location = existing.Location
+
+	readsByName := p.definition.StoredAs == ddlgen.Parquet || p.definition.StoredAs == ddlgen.Avro
+	sameColumn := func(a, b hivesql.Column) bool {
+		return a.Type == b.Type && (a.Name == b.Name || !readsByName)
 	}
-	byName := t.table.StoredAs == ddlgen.Parquet || t.table.StoredAs == ddlgen.Avro
-	if t.location = existing.Location; !slices.EqualFunc(existing.Columns, t.table.Columns, func(a, b hivesql.Column) bool {
-		return a.Type == b.Type && (a.Name == b.Name || !byName)
-	}) {
-		return fmt.Errorf("partition %v has older columns than its table: drop it, or repeat the table's ALTER for it", t.Partition)
+	if !slices.EqualFunc(existing.Columns, p.definition.Columns, sameColumn) {
+		return errkind.Errorf(transfer.ErrSchemaMismatch,
+			"partition %v has older columns than its table: drop it, or repeat the table's ALTER for it", p.partition)
 	}
 	return nil
 }
 
-// checkApart refuses to overwrite the very folder that is being loaded.
-func (t *target) checkApart(dir string) error {
-	location, local := strings.CutPrefix(t.location, "file:")
-	if local && (folder.Contains(location, dir) || folder.Contains(dir, location)) {
-		return fmt.Errorf("its location is %s, so overwriting it would delete the files in %s", t.location, dir)
+// checkApart refuses to overwrite the very file or folder that is being loaded.
+func (p *plan) checkApart(path string) error {
+	location, isLocal := strings.CutPrefix(p.location, "file:")
+	if isLocal && (folder.Contains(location, path) || folder.Contains(path, location)) {
+		return fmt.Errorf("its location is %s, so overwriting it would delete the files in %s", p.location, path)
 	}
 	return nil
+}
+
+// checkSame refuses a later plan under which the values that p has checked might not fit.
+func (p *plan) checkSame(later *plan) error {
+	sameColumn := func(a, b hivesql.Column) bool { return a.Name == b.Name && a.Type == b.Type }
+	same := slices.EqualFunc(p.definition.Columns, later.definition.Columns, sameColumn) &&
+		p.definition.StoredAs == later.definition.StoredAs &&
+		p.definition.Location == later.definition.Location &&
+		reflect.DeepEqual(p.definition.Text, later.definition.Text)
+	if !same {
+		return errkind.Errorf(transfer.ErrSchemaMismatch,
+			"the table was altered after the rows were checked, so nothing was overwritten: run the load again")
+	}
+	return nil
+}
+
+// fieldName is the name of a field's column in the staging table.
+func fieldName(field int) string { return fmt.Sprint("f", field) }
+
+// stagingTable defines the temporary table that Hive reads the files through.
+func (p *plan) stagingTable(name string, format hivetext.Format) ddlgen.Table {
+	table := ddlgen.Table{Name: name, Kind: ddlgen.Temporary, Text: &format}
+	for field, column := range p.columns {
+		table.Columns = append(table.Columns, hivesql.Column{Name: fieldName(field), Type: column.Type})
+	}
+	return table
+}
+
+func (p *plan) overwriteSQL(stagingTable string) string {
+	var fields []string
+	for _, field := range p.fieldFor {
+		fields = append(fields, fieldName(field))
+	}
+	return fmt.Sprintf("INSERT OVERWRITE TABLE %s SELECT %s FROM %s", p.into, strings.Join(fields, ", "), stagingTable)
 }

@@ -5,24 +5,30 @@ import (
 	"strings"
 )
 
-// split appends the fields of a line, still escaped.
-func (l *layout) split(fields []string, line string) []string {
+// split puts the first fields of a line, still escaped, into fields. It returns how many the line has.
+func (l *layout) split(fields []string, line string) (count int) {
 	start := 0
-	for i := 0; i < len(line); i++ {
-		if line[i] == l.delimiter {
-			fields, start = append(fields, line[start:i]), i+1
-		} else if l.escapes && line[i] == l.escape {
+	for i := 0; i <= len(line); i++ {
+		switch {
+		case i == len(line) || line[i] == l.delimiter:
+			if count < len(fields) {
+				fields[count] = line[start:i]
+			}
+			count++
+			start = i + 1
+		case l.escapes && line[i] == l.escape && i+1 < len(line):
 			i++
 		}
 	}
-	return append(fields, line[start:])
+	return count
 }
 
 func (l *layout) unescape(field string) string {
 	if !l.escapes || strings.IndexByte(field, l.escape) < 0 {
 		return field
 	}
-	b := make([]byte, 0, len(field))
+	var b strings.Builder
+	b.Grow(len(field))
 	for i := 0; i < len(field); i++ {
 		c := field[i]
 		if c == l.escape && i+1 < len(field) {
@@ -35,9 +41,9 @@ func (l *layout) unescape(field string) string {
 				c = field[i]
 			}
 		}
-		b = append(b, c)
+		b.WriteByte(c)
 	}
-	return string(b)
+	return b.String()
 }
 
 // wrongCount explains a line with the wrong number of fields, and names a delimiter that would fit.

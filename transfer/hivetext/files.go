@@ -15,6 +15,7 @@ import (
 type leaf struct {
 	path      string
 	partition hivesql.Partition
+	listed    fs.FileInfo // of a file, to tell whether it changes before it is read
 }
 
 func hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
@@ -37,7 +38,7 @@ func partitions(ctx context.Context, fsys fs.FS, dir string, keys []hivesql.Colu
 				for k, v := range parent.partition {
 					p[k] = v
 				}
-				next = append(next, leaf{path.Join(parent.path, e.Name()), p})
+				next = append(next, leaf{path: path.Join(parent.path, e.Name()), partition: p})
 			}
 		}
 		level = next
@@ -73,21 +74,33 @@ func dataFiles(ctx context.Context, fsys fs.FS, files []leaf, l leaf) ([]leaf, e
 	if strings.HasSuffix(l.path, uploading) {
 		return nil, errUploading(l.path)
 	}
-	info, err := fs.Stat(fsys, l.path)
-	if err != nil || !info.IsDir() {
-		return append(files, l), err
+	if l.listed == nil {
+		info, err := fs.Stat(fsys, l.path)
+		if err != nil {
+			return nil, err
+		}
+		l.listed = info
+	}
+	if !l.listed.IsDir() {
+		return append(files, l), nil
 	}
 	if transactional.MatchString(path.Base(l.path)) {
 		return nil, fmt.Errorf("%s belongs to a transactional table, which only Hive can read", l.path)
 	}
+
 	entries, err := readDir(ctx, fsys, l.path)
+	if err != nil {
+		return nil, err
+	}
 	for _, e := range entries {
-		below := leaf{path.Join(l.path, e.Name()), l.partition}
-		if e.Type().IsRegular() {
-			files = append(files, below)
-		} else if err == nil {
-			files, err = dataFiles(ctx, fsys, files, below)
+		below := leaf{path: path.Join(l.path, e.Name()), partition: l.partition}
+		if e.Type().IsRegular() { // on HDFS, this saves a call for each file
+			below.listed, _ = e.Info() // if it fails, so does the Stat that takes its place
+		}
+		files, err = dataFiles(ctx, fsys, files, below)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return files, err
+	return files, nil
 }

@@ -21,6 +21,10 @@ type Format struct {
 	// NoLineBreaks describes a table that has ESCAPED BY but not serialization.escape.crlf,
 	// into which Hive cannot write a line break.
 	NoLineBreaks bool
+	// HeaderLines and FooterLines are the lines at the start and end of each file that are not rows, as in
+	// skip.header.line.count and skip.footer.line.count. A [Source] leaves them out, and does not count them.
+	HeaderLines int
+	FooterLines int
 }
 
 // FormatOf returns the format that a text table's properties describe.
@@ -42,10 +46,12 @@ func FormatOf(properties map[string]string) Format {
 	if escape, ok := properties["escape.delim"]; ok {
 		f.Escape, f.NoLineBreaks = cmp.Or(oneByte(escape), `\`), !strings.EqualFold(properties["serialization.escape.crlf"], "true")
 	}
+	f.HeaderLines, _ = strconv.Atoi(properties["skip.header.line.count"])
+	f.FooterLines, _ = strconv.Atoi(properties["skip.footer.line.count"])
 	return f
 }
 
-// SQL returns the ROW FORMAT clause.
+// SQL returns the ROW FORMAT clause. HeaderLines and FooterLines are no part of it: they are table properties.
 func (f Format) SQL() (string, error) {
 	l, err := f.layout()
 	if err != nil {
@@ -82,6 +88,8 @@ func (f Format) layout() (layout, error) {
 		l.escape, l.lineBreaks = f.Escape[0], !f.NoLineBreaks
 	}
 	switch {
+	case f.HeaderLines < 0 || f.FooterLines < 0:
+		return l, errors.New("the number of header or footer lines is negative")
 	case len(delimiter) > 1 || len(f.Escape) > 1:
 		return l, fmt.Errorf("the delimiter %q or the escape %q is not one byte", delimiter, f.Escape)
 	case strings.ContainsAny(delimiter+f.Escape+l.null, "\r\n"):

@@ -69,6 +69,9 @@ func TestSinkKeepsTheContract(t *testing.T) {
 					return rows
 				},
 				BadRow: transfer.Row{transfer.Int(1 << 31), {}},
+				EmptyingSink: func() transfer.Sink {
+					return hivetext.NewSink(dir, &hivetext.Options{Format: format, Columns: idAndName, AllowEmpty: true})
+				},
 			}
 		})
 	}

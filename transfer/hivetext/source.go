@@ -1,7 +1,6 @@
 package hivetext
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -13,11 +12,8 @@ import (
 
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/hivetype"
-	"github.com/hivebridge/hivebridge/internal/textfile"
 	"github.com/hivebridge/hivebridge/transfer"
 )
-
-const maxLine = 128 << 20
 
 // Files describes a folder of text files, or the folder of a table.
 type Files struct {
@@ -38,19 +34,16 @@ type Files struct {
 }
 
 // Source is a transfer.Source of text files. A blank line counts as skipped, unless there is only one column.
-// A line may have up to 128 MiB.
+// A line may have up to 128 MiB. A file that changes between NewSource and the end of its rows is an error.
 type Source struct {
 	layout
 	from    Files
 	schema  transfer.Schema
 	columns []column // the chosen ones
 	picks   []int    // their positions among the fields and then the partition columns
-	files   []leaf
+	files   []leaf   // still to be opened
 
-	file   fs.File
-	lines  *bufio.Scanner
-	origin transfer.Origin
-	rows   []string // the rest of the line, cut at RowEnd
+	lines  lineReader
 	fields []string
 	row    transfer.Row // its partition columns are set once for each file
 	err    error
@@ -65,7 +58,7 @@ func NewSource(ctx context.Context, from Files, chosen *hivesql.Selection) (*Sou
 	if from.FS == nil || len(from.Columns) == 0 || len(from.RowEnd) > 1 {
 		return nil, errors.New("hivetext: Files needs FS and Columns, and a RowEnd of one byte at most")
 	}
-	s := &Source{layout: l, from: from}
+	s := &Source{layout: l, from: from, lines: newLineReader(from, l), fields: make([]string, len(from.Columns))}
 	if err := s.pick(cmp.Or(chosen, &hivesql.Selection{}).Columns); err != nil {
 		return nil, err
 	}
@@ -127,75 +120,57 @@ func (s *Source) Paths() []string {
 
 // Read implements transfer.Source.
 func (s *Source) Read(ctx context.Context, b *transfer.Batch) error {
-	if s.err != nil {
-		return s.err
+	if s.err == nil {
+		s.err = b.Fill(ctx, func() error { return s.addNext(ctx, b) })
 	}
-	s.err = b.Fill(ctx, func() error {
-		line, err := s.nextLine()
-		if err != nil {
-			return err
-		}
-		if len(s.from.Columns) > 1 && (line == "" || s.from.Format.Delimiter != " " && strings.TrimLeft(line, " ") == "") {
-			b.Skip()
-		} else if bad := s.decode(line); bad != nil {
-			bad.Origin, bad.Raw = s.origin, line
-			return b.Reject(bad)
-		} else {
-			b.Add(s.origin, s.row)
-		}
-		return nil
-	})
 	return s.err
 }
 
-func (s *Source) nextLine() (line string, err error) {
-	for len(s.rows) == 0 {
-		for s.lines == nil || !s.lines.Scan() {
-			if err := s.nextFile(); err != nil {
-				return "", err
-			}
-		}
-		if err := s.lines.Err(); err != nil { // the scanner hands over what came before a failure as if it were a line
-			return "", s.nextFile()
-		}
-		if s.origin.Line++; s.from.RowEnd == "" {
-			return s.lines.Text(), nil
-		}
-		ends := layout{delimiter: s.from.RowEnd[0], escape: s.escape, escapes: s.escapes}
-		if s.rows = ends.split(nil, s.lines.Text()); s.rows[len(s.rows)-1] == "" {
-			s.rows = s.rows[:len(s.rows)-1]
-		}
-	}
-	line, s.rows = s.rows[0], s.rows[1:]
-	return line, nil
-}
-
-func (s *Source) nextFile() (err error) {
-	if s.lines != nil {
-		if err := s.lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-			return fmt.Errorf("%s: line %d is longer than 128 MiB", s.origin.File, s.origin.Line+1)
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", s.origin.File, err)
-		}
-	}
-	if s.closeFile(); len(s.files) == 0 {
-		return io.EOF
-	}
-	next := s.files[0]
-	s.files, s.origin = s.files[1:], transfer.Origin{File: next.path}
-	if s.file, err = s.from.FS.Open(next.path); err != nil {
-		return err
-	}
-	text, err := textfile.Unpack(next.path, s.file)
-	if err == nil {
-		err = s.setPartition(next.partition)
+func (s *Source) addNext(ctx context.Context, b *transfer.Batch) error {
+	line, err := s.lines.next(ctx)
+	if err == io.EOF {
+		return s.openNext(ctx, b.Ledger())
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", next.path, err)
+		return err
 	}
-	s.lines = bufio.NewScanner(text)
-	s.lines.Buffer(make([]byte, 64<<10), maxLine)
-	s.lines.Split(textfile.ScanLines)
+
+	if s.isBlank(line.text) {
+		b.Skip()
+		return nil
+	}
+	if bad := s.decode(line.text); bad != nil {
+		bad.Origin = line.origin
+		bad.Raw = line.text
+		return b.Reject(bad)
+	}
+	b.Add(line.origin, s.row)
+	return nil
+}
+
+func (s *Source) isBlank(line string) bool {
+	if len(s.from.Columns) == 1 {
+		return false
+	}
+	return line == "" || (s.delimiter != ' ' && strings.TrimLeft(line, " ") == "")
+}
+
+// openNext returns io.EOF after the last file.
+func (s *Source) openNext(ctx context.Context, ledger *transfer.Ledger) error {
+	if len(s.files) == 0 {
+		return io.EOF
+	}
+	file := s.files[0]
+	s.files = s.files[1:]
+
+	info, err := s.lines.open(ctx, file)
+	if err != nil {
+		return err
+	}
+	ledger.NoteInput(info)
+	if err := s.setPartition(file.partition); err != nil {
+		return fmt.Errorf("%s: %w", file.path, err)
+	}
 	return nil
 }
 
@@ -214,8 +189,8 @@ func (s *Source) setPartition(p hivesql.Partition) (err error) {
 }
 
 func (s *Source) decode(line string) *transfer.RowError {
-	if s.fields = s.split(s.fields[:0], line); len(s.fields) != len(s.from.Columns) {
-		return &transfer.RowError{Err: s.wrongCount(line, len(s.fields), len(s.from.Columns))}
+	if count := s.split(s.fields, line); count != len(s.fields) {
+		return &transfer.RowError{Err: s.wrongCount(line, count, len(s.fields))}
 	}
 	for i, position := range s.picks {
 		if position >= len(s.fields) {
@@ -239,16 +214,9 @@ func (s *Source) decode(line string) *transfer.RowError {
 	return nil
 }
 
-func (s *Source) closeFile() {
-	if s.file != nil {
-		_ = s.file.Close() // it was only read
-	}
-	s.file, s.lines = nil, nil
-}
-
 // Close implements transfer.Source.
 func (s *Source) Close() error {
-	s.closeFile()
+	s.lines.close()
 	s.err = cmp.Or(s.err, errors.New("hivetext: the source is closed"))
 	return nil
 }

@@ -1,0 +1,72 @@
+package folder
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Scratch is a hidden folder for one run. Hive skips it, since its name starts with a dot.
+type Scratch struct {
+	// Path is where to write.
+	Path string
+
+	unlock func() // a folder that nobody has locked was left by a killed run
+}
+
+// randomSuffix matches what rand.Text gives, so that a user's folder is never taken for one of ours.
+var randomSuffix = regexp.MustCompile(`^[A-Z2-7]{26,}$`)
+
+// NewScratch makes a folder in parent, and clears away those that killed runs left under the same name.
+// It never waits for a lock, since the parent may be shared with the whole machine.
+func NewScratch(parent, name string) (*Scratch, error) {
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return nil, err
+	}
+	prefix := "." + name + ".draft-"
+	sweep(parent, prefix)
+
+	// Another run's sweep can take a new folder in the moment before it is locked.
+	const attempts = 100
+	for range attempts {
+		path := filepath.Join(parent, prefix+rand.Text())
+		if err := os.Mkdir(path, 0o777); err != nil {
+			return nil, err
+		}
+		unlock, lockErr := tryLock(path)
+		_, statErr := os.Stat(path)
+		if !errors.Is(lockErr, errLocked) && !errors.Is(statErr, fs.ErrNotExist) {
+			return &Scratch{Path: path, unlock: unlock}, nil
+		}
+		unlock()
+	}
+	return nil, fmt.Errorf("another process keeps removing new folders from %s", parent)
+}
+
+// sweep is a courtesy, and so reports nothing.
+func sweep(parent, prefix string) {
+	entries, _ := os.ReadDir(parent)
+	for _, e := range entries {
+		suffix, ok := strings.CutPrefix(e.Name(), prefix)
+		if !ok || !randomSuffix.MatchString(suffix) {
+			continue
+		}
+		stale := filepath.Join(parent, e.Name())
+		unlock, err := tryLock(stale)
+		if err == nil {
+			_ = os.RemoveAll(stale)
+		}
+		unlock()
+	}
+}
+
+// Close removes the folder. It is safe to call twice.
+func (s *Scratch) Close() error {
+	defer s.unlock()
+	return os.RemoveAll(s.Path)
+}

@@ -1,0 +1,60 @@
+package jsonlog
+
+import (
+	"bytes"
+
+	"github.com/hivebridge/hivebridge/internal/textfile"
+)
+
+// A chunk is some whole lines of one file.
+type chunk struct {
+	text   []byte
+	file   string
+	before int64 // the number of lines before text
+}
+
+// nextLine takes the next line that is not blank off the chunk, trimmed. Its number is then c.before.
+// It returns nothing at the end.
+func (c *chunk) nextLine() (line []byte) {
+	for len(line) == 0 && len(c.text) > 0 {
+		line, c.text = textfile.CutLine(c.text)
+		line = trim(line)
+		c.before++
+	}
+	return line
+}
+
+// lines ranges over what nextLine would return, with each line's number.
+func (c chunk) lines(yield func(number int64, line []byte) bool) {
+	for {
+		line := c.nextLine()
+		if len(line) == 0 || !yield(c.before, line) {
+			return
+		}
+	}
+}
+
+// split cuts a chunk into parts of up to that many lines.
+func (c chunk) split(maxLines int) []chunk {
+	if textfile.CountLines(c.text) <= maxLines {
+		return []chunk{c}
+	}
+	var parts []chunk
+	for len(c.text) > 0 {
+		part := c
+		for range maxLines {
+			c.nextLine()
+		}
+		part.text = part.text[:len(part.text)-len(c.text)]
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// trim returns nothing for a blank line. A byte order mark can start any line of files that were joined.
+func trim(line []byte) []byte {
+	if len(line) > 0 && line[0] == '{' {
+		return line
+	}
+	return bytes.TrimLeft(line, "\uFEFF \t")
+}

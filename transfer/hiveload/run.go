@@ -1,0 +1,132 @@
+package hiveload
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hivebridge/hivebridge/internal/folder"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
+)
+
+// spoolFormat can hold any value, since it escapes.
+var spoolFormat = hivetext.Format{Escape: `\`}
+
+// A run spools a Sink's rows to local files, and then loads those.
+type run struct {
+	plan    *plan
+	ledger  *transfer.Ledger
+	staging *staging
+	encoder *hivetext.Encoder
+	scratch *folder.Scratch
+	parts   folder.Parts
+	rows    folder.RowWriter
+}
+
+func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transfer.Ledger) (transfer.Run, error) {
+	p, err := readPlan(ctx, s.hive, request{table: s.table, partition: s.opts.Partition, fields: schema.Names()})
+	if err != nil {
+		return nil, fmt.Errorf("table %s: %w", s.table, err)
+	}
+	encoder, err := hivetext.NewEncoder(spoolFormat, p.columns)
+	if err != nil {
+		return nil, fmt.Errorf("table %s: %w", s.table, err)
+	}
+
+	r := &run{plan: p, ledger: ledger, encoder: encoder, staging: newStaging(s.hive, p, s.opts, ledger)}
+	r.rows = folder.RowWriter{Parts: &r.parts, Ledger: ledger, Encode: r.encode}
+	if err := r.makeSpool(s.opts); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *run) makeSpool(opts Options) (err error) {
+	r.scratch, err = folder.NewScratch(cmp.Or(opts.SpoolDir, os.TempDir()), "hivebridge")
+	if err != nil {
+		return err
+	}
+	mode := ownerOnly
+	if opts.HDFS == nil {
+		mode = unlisted // HiveServer2 reads these very files, maybe as another user
+	}
+	r.parts.Dir = filepath.Join(r.scratch.Path, rand.Text())
+
+	err = errors.Join(os.Chmod(r.scratch.Path, mode), os.Mkdir(r.parts.Dir, 0o755))
+	if err != nil {
+		return errors.Join(err, r.scratch.Close())
+	}
+	return nil
+}
+
+func (r *run) encode(lines []byte, row transfer.Row) ([]byte, error) {
+	if err := r.plan.checkStorable(row); err != nil {
+		return lines, err
+	}
+	return r.encoder.Append(lines, row)
+}
+
+func (r *run) Write(_ context.Context, b *transfer.Batch) error { return r.rows.Write(b) }
+
+func (r *run) Stage(ctx context.Context) error {
+	if err := r.stage(ctx); err != nil {
+		return fmt.Errorf("loading %s: %w", r.plan.table, err)
+	}
+	return nil
+}
+
+func (r *run) stage(ctx context.Context) error {
+	if err := r.parts.Close(); err != nil {
+		return err
+	}
+	if r.rows.Written == 0 {
+		if err := r.ledger.CheckEmpty(r.staging.opts.AllowEmpty); err != nil {
+			return err
+		}
+	}
+	if err := r.checkNoInputs(); err != nil {
+		return err
+	}
+
+	files := Files{Dir: r.parts.Dir, Format: spoolFormat}
+	for _, part := range r.parts.Done {
+		files.Names = append(files.Names, part.Name)
+	}
+	r.ledger.Report(transfer.Progress{Phase: transfer.PhaseWriting, Total: r.rows.Written})
+	return r.staging.stage(ctx, files, r.rows.Written)
+}
+
+// checkNoInputs refuses to overwrite a local folder that holds a file which this run has read.
+func (r *run) checkNoInputs() error {
+	location, isLocal := strings.CutPrefix(r.plan.location, "file:")
+	if !isLocal {
+		return nil
+	}
+	// A folder that we may not list has hardly given us an input, so that is no failure.
+	input, _ := folder.Find(location, r.ledger.IsInput)
+	if input != "" {
+		return fmt.Errorf("its location is %s, so overwriting it would delete the input %s", r.plan.location, input)
+	}
+	return nil
+}
+
+func (r *run) Commit(ctx context.Context) error {
+	r.ledger.Report(transfer.Progress{Phase: transfer.PhaseCommitting, Total: r.rows.Written})
+	if err := r.staging.overwrite(ctx); err != nil {
+		return fmt.Errorf("loading %s: %w", r.plan.table, err)
+	}
+	r.ledger.Committed(r.rows.Written)
+	return nil
+}
+
+func (r *run) Close(ctx context.Context) error {
+	r.staging.cleanUp(ctx)
+	r.parts.Abandon()
+	return r.scratch.Close()
+}

@@ -1,0 +1,54 @@
+package hiveload
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/hivebridge/hivebridge/ddlgen"
+)
+
+// The settings of a session that a load switches off while it runs.
+const (
+	// countFromStatistics lets Hive answer count(*) without reading the files.
+	countFromStatistics = "hive.compute.query.using.stats"
+	// vectorizedReading spoils escaped text in some versions of Hive.
+	vectorizedReading = "hive.vectorized.execution.enabled"
+	// closeOnDisconnect stops a statement when the connection is lost.
+	closeOnDisconnect = "hive.server2.close.session.on.disconnect"
+)
+
+// settings changes the caller's session, and remembers how to put it back.
+type settings struct {
+	hive  ddlgen.Hive
+	wasOn []string
+}
+
+func (s *settings) switchOff(ctx context.Context, names ...string) error {
+	for _, name := range names {
+		shown, err := s.hive.QueryAll(ctx, "SET "+name)
+		if err != nil {
+			return err
+		}
+		if len(shown) != 1 || !strings.EqualFold(shown[0][0].Text(), name+"=true") {
+			continue
+		}
+
+		// This comes first, since a SET can take effect although its answer is lost.
+		s.wasOn = append(s.wasOn, name)
+		if _, err := s.hive.QueryAll(ctx, "SET "+name+"=false"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *settings) restore(ctx context.Context) error {
+	var failures []error
+	for _, name := range s.wasOn {
+		_, err := s.hive.QueryAll(ctx, "SET "+name+"=true")
+		failures = append(failures, err)
+	}
+	s.wasOn = nil
+	return errors.Join(failures...)
+}
