@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -11,75 +12,129 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
-	"github.com/hivebridge/hivebridge/internal/sqlscan"
 	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/fault"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/table"
 )
 
-// load sends records with LOAD DATA LOCAL, which reports even a lost row only as a warning.
-func (w *writer) load(ctx context.Context, records []record) error {
-	var fields, assignments []string
-	for i, c := range w.to.columns {
-		name, variable := sqlscan.Backtick(c.name), fmt.Sprint("@hivebridge", i)
-		switch {
-		case w.to.inHex[i]:
-			assignments, name = append(assignments, name+" = UNHEX("+variable+")"), variable
-		case c.Base == "bit":
-			assignments, name = append(assignments, name+" = CAST("+variable+" AS UNSIGNED)"), variable
-		}
-		fields = append(fields, name)
-	}
+// errBulkEnded means that the server refused a row outright, at which the driver closes the connection.
+var errBulkEnded = errors.New("a row has ended LOAD DATA, so from there on rows go in prepared statements")
+
+// sendsInBulk says no while a bad row is being looked for, since a prepared statement gives the better reason.
+func (l *load) sendsInBulk(records []record) bool {
+	return len(records) > 0 && records[0].line != nil && l.window.suspects == 0 && !l.mustProbe()
+}
+
+// loadData sends records with LOAD DATA LOCAL, which reports even a lost row only as a warning.
+func (l *load) loadData(ctx context.Context, records []record) error {
 	lines := make(net.Buffers, len(records))
 	for i, r := range records {
 		lines[i] = r.line
 	}
 	// The driver takes readers only through this registry.
-	reader := rand.Text()
-	mysql.RegisterReaderHandler(reader, func() io.Reader { return &lines })
-	defer mysql.DeregisterReaderHandler(reader)
-	query := "LOAD DATA LOCAL INFILE 'Reader::" + reader + "' INTO TABLE " + w.to.quoted + " CHARACTER SET utf8mb4 " +
-		"FIELDS TERMINATED BY X'09' ESCAPED BY X'5C' LINES TERMINATED BY X'0A' (" + strings.Join(fields, ", ") + ")"
-	if len(assignments) > 0 {
-		query += " SET " + strings.Join(assignments, ", ")
+	name := rand.Text()
+	mysql.RegisterReaderHandler(name, func() io.Reader {
+		return shortReader{Reader: &lines, max: l.current.statementBytes}
+	})
+	defer mysql.DeregisterReaderHandler(name)
+	for _, variable := range l.bulk.variables {
+		l.session.ClearOnClose(variable)
 	}
-	result, err := w.conn.ExecContext(ctx, query)
-	if err == nil {
-		err = w.conn.warned(ctx)
+
+	loaded, err := l.session.ExecOnce(ctx, l.bulk.statement(name, l.current.Quoted()))
+	if fault.IsAboutRow(err) {
+		return fault.TryAgain(fmt.Errorf("%w: %w", errBulkEnded, err))
 	}
 	if err != nil {
 		return err
 	}
-	if n, _ := result.RowsAffected(); n != int64(len(records)) {
-		return fmt.Errorf("LOAD DATA took %d of %d rows", n, len(records))
+	if err := fault.FirstWarning(ctx, l.session); err != nil {
+		return err
 	}
-	for _, field := range fields {
-		if field[0] == '@' && err == nil {
-			err = w.conn.exec(ctx, "SET "+field+" = NULL") // no row may linger in the caller's session
-		}
+	if loaded != int64(len(records)) {
+		return fmt.Errorf("LOAD DATA took %d of %d rows", loaded, len(records))
 	}
-	return err
+	return nil
 }
 
-var escapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n', 0: '0'}
+// A shortReader keeps packets below the server's max_allowed_packet, since the driver makes one of each Read.
+type shortReader struct {
+	io.Reader
+	max int
+}
 
-func appendLine(b []byte, row transfer.Row, inHex []bool) []byte {
+func (r shortReader) Read(p []byte) (int, error) { return r.Reader.Read(p[:min(len(p), r.max)]) }
+
+// A bulkFormat is how rows are written as the lines of a LOAD DATA.
+type bulkFormat struct {
+	inHex       []bool   // for each column, whether it goes as hexadecimal digits
+	fields      []string // for each column, its name, or the variable that its text is read into
+	variables   []string
+	assignments []string // which turn those variables into columns
+}
+
+func newBulkFormat(columns table.Columns) bulkFormat {
+	var f bulkFormat
+	for i, column := range columns {
+		f.inHex = append(f.inHex, column.IsBinary())
+
+		variable := fmt.Sprint("@hivebridge", i)
+		var conversion string
+		switch {
+		case column.IsBinary():
+			conversion = "UNHEX(" + variable + ")"
+		case column.Base == "bit":
+			conversion = "CAST(" + variable + " AS UNSIGNED)"
+		default:
+			f.fields = append(f.fields, column.Quoted())
+			continue
+		}
+		f.fields = append(f.fields, variable)
+		f.variables = append(f.variables, variable)
+		f.assignments = append(f.assignments, column.Quoted()+" = "+conversion)
+	}
+	return f
+}
+
+// statement gives the separators in hexadecimal, which reads the same under NO_BACKSLASH_ESCAPES.
+func (f bulkFormat) statement(reader, quotedTable string) string {
+	statement := "LOAD DATA LOCAL INFILE 'Reader::" + reader + "' INTO TABLE " + quotedTable +
+		" CHARACTER SET utf8mb4 FIELDS TERMINATED BY X'09' ESCAPED BY X'5C' LINES TERMINATED BY X'0A'" +
+		" (" + strings.Join(f.fields, ", ") + ")"
+	if len(f.assignments) > 0 {
+		statement += " SET " + strings.Join(f.assignments, ", ")
+	}
+	return statement
+}
+
+func (f bulkFormat) appendLine(line []byte, row transfer.Row) []byte {
 	for i, v := range row {
 		switch {
 		case v.IsNull():
-			b = append(b, `\N`...)
-		case inHex[i]:
-			b = hex.AppendEncode(b, []byte(v.Text()))
+			line = append(line, `\N`...)
+		case f.inHex[i]:
+			line = hex.AppendEncode(line, []byte(v.Text()))
 		case v.Kind() == transfer.KindString:
-			for _, c := range []byte(v.Text()) {
-				if escapes[c] != 0 {
-					b, c = append(b, '\\'), escapes[c]
-				}
-				b = append(b, c)
-			}
+			line = appendEscaped(line, v.Text())
 		default:
-			b = v.Append(b)
+			line = v.Append(line)
 		}
-		b = append(b, '\t')
+		line = append(line, '\t')
 	}
-	b[len(b)-1] = '\n'
-	return b
+	line[len(line)-1] = '\n'
+	return line
+}
+
+// escapeLetter gives the character that stands for a byte after a backslash, or zero.
+var escapeLetter = [256]byte{'\\': '\\', '\t': 't', '\n': 'n', 0: '0'}
+
+func appendEscaped(line []byte, text string) []byte {
+	for i := range len(text) {
+		if letter := escapeLetter[text[i]]; letter != 0 {
+			line = append(line, '\\', letter)
+		} else {
+			line = append(line, text[i])
+		}
+	}
+	return line
 }

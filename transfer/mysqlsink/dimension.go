@@ -6,18 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
-	"github.com/hivebridge/hivebridge/internal/sqlscan"
+	"github.com/hivebridge/hivebridge/internal/mysqlconn"
 	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/fault"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/fit"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/spool"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/table"
 )
 
 const (
-	maxCachedIDs = 100000
-	maxRaces     = 100
+	// maxCachedBytes bounds the keys that a Dimension remembers. Each also counts as cacheEntryBytes.
+	maxCachedBytes  = 16 << 20
+	cacheEntryBytes = 64
+	// maxRaces is how often another job may take the id that we chose.
+	maxRaces = 100
 )
 
 // DimensionTable names a table that gives each natural key an id.
@@ -29,6 +35,11 @@ type DimensionTable struct {
 	Key []string
 	// Extra columns are filled when a row is added, and never changed.
 	Extra []string
+
+	// PoolWait is how long a lookup waits for a full pool to free a connection. The default is 3 seconds.
+	PoolWait time.Duration
+	// Logger hears of retries.
+	Logger *slog.Logger
 }
 
 // Dimension looks up ids, and adds the keys that are new. It is safe for concurrent use, also by several programs.
@@ -36,35 +47,31 @@ type DimensionTable struct {
 // A new row is committed at once, and stays if the run fails. A lookup holds a connection only while it lasts,
 // so a sink on the same pool never blocks it.
 type Dimension struct {
-	db   *sql.DB
-	plan *plan
-	id   *column
+	db     *sql.DB
+	wait   mysqlconn.PoolWait
+	logger *slog.Logger
+	layout table.Layout // of the key and the extra columns
+	id     *table.Column
+	fitter *fit.Fitter
 
-	mu    sync.Mutex
-	cache map[string]int64
+	mu          sync.Mutex
+	cache       map[string]int64
+	cachedBytes int
 }
 
 // OpenDimension checks the table.
 func OpenDimension(ctx context.Context, db *sql.DB, t DimensionTable) (*Dimension, error) {
-	p := &plan{packet: math.MaxInt}
-	d := &Dimension{db: db, plan: p, cache: map[string]int64{}}
-	err := borrow(ctx, db, func(conn session) (err error) {
-		if p.table, err = conn.describe(ctx, t.Table); err != nil {
-			return err
-		}
-		all, err := p.pick(slices.Concat([]string{t.ID}, t.Key, t.Extra))
+	d := &Dimension{db: db, wait: poolWait(t.PoolWait), logger: t.Logger, cache: map[string]int64{}}
+	err := mysqlconn.Use(ctx, db, d.wait, func(session *mysqlconn.Session) error {
+		described, err := table.Describe(ctx, session, t.Table)
 		if err != nil {
 			return err
 		}
-		d.id, p.columns, p.key = all[0], all[1:], all[1:1+len(t.Key)]
-		p.planValues(false, false)
-		if !p.isUniqueIndex(p.key) {
-			return fmt.Errorf("the key (%s) is not a unique index, so jobs that race would add it twice", quotedNames(p.key))
+		if err := d.layOut(described, t); err != nil {
+			return err
 		}
-		if d.id.IntegerBits() == 0 || !d.id.autoIncrement && !p.isUniqueIndex(all[:1]) {
-			return fmt.Errorf("column %s must be an integer, and AUTO_INCREMENT or unique", d.id.name)
-		}
-		return p.checkFilled(all)
+		d.fitter = fit.New(&d.layout, fit.Options{MaxBytes: session.Server().MaxAllowedPacket})
+		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("dimension %s: %w", t.Table, err)
@@ -72,72 +79,128 @@ func OpenDimension(ctx context.Context, db *sql.DB, t DimensionTable) (*Dimensio
 	return d, nil
 }
 
-// ID takes the values of the key and then of the extra columns. A value that does not fit gives
-// an error that marks the row as bad when a transfer.MapFunc returns it.
+func (d *Dimension) layOut(t *table.Table, names DimensionTable) error {
+	all, err := t.Pick(slices.Concat([]string{names.ID}, names.Key, names.Extra))
+	if err != nil {
+		return err
+	}
+	d.id = all[0]
+	d.layout = table.Layout{Table: t, Written: all[1:], Key: all[1 : 1+len(names.Key)]}
+
+	if !t.IsUniqueIndex(d.layout.Key) {
+		return fmt.Errorf("the key (%s) is not a unique index, so jobs that race would add it twice",
+			d.layout.Key.Quoted())
+	}
+	isUnique := d.id.AutoIncrement || t.IsUniqueIndex(table.Columns{d.id})
+	if d.id.IntegerBits() == 0 || !isUnique {
+		return fmt.Errorf("column %s must be an integer, and AUTO_INCREMENT or unique", d.id.Name)
+	}
+	return t.CheckFilled(all)
+}
+
+// ID takes the values of the key and then of the extra columns. A value that does not fit, or that the server
+// refuses, gives an error that marks the row as bad when a transfer.MapFunc returns it.
 func (d *Dimension) ID(ctx context.Context, values ...transfer.Value) (int64, error) {
-	if len(values) != len(d.plan.columns) {
-		return 0, fmt.Errorf("dimension %s: got %d values for %s", d.plan.name, len(values), quotedNames(d.plan.columns))
+	if len(values) != len(d.layout.Written) {
+		return 0, fmt.Errorf("dimension %s: got %d values for %s", d.layout.Name, len(values), d.layout.Written.Quoted())
 	}
 	row := make(transfer.Row, len(values))
-	if _, bad := d.plan.fit(row, values); bad != nil {
+	if _, bad := d.fitter.Row(row, values); bad != nil {
 		return 0, bad
 	}
+
 	var key []byte
-	for _, v := range row[:len(d.plan.key)] {
-		key = appendValue(key, v)
+	for _, v := range row[:len(d.layout.Key)] {
+		key = spool.AppendValue(key, v)
 	}
-	d.mu.Lock()
-	id, known := d.cache[string(key)]
-	d.mu.Unlock()
-	if known {
+	if id, known := d.cached(key); known {
 		return id, nil
 	}
-	err := retry(ctx, slog.New(slog.DiscardHandler), func() error {
-		return borrow(ctx, d.db, func(conn session) (err error) {
-			id, err = d.findOrAdd(ctx, conn, row)
-			return err
-		})
-	})
+
+	id, err := d.fetch(ctx, row)
+	if fault.IsAboutRow(err) {
+		err = &transfer.RowError{Column: d.layout.Blamed(err.Error(), row), Err: err}
+	}
 	if err != nil {
-		return 0, fmt.Errorf("dimension %s, key %v: %w", d.plan.name, values[:len(d.plan.key)], err)
+		return 0, fmt.Errorf("dimension %s, key %v: %w", d.layout.Name, values[:len(d.layout.Key)], err)
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if len(d.cache) == maxCachedIDs {
-		clear(d.cache)
-	}
-	d.cache[string(key)] = id
+	d.remember(key, id)
 	return id, nil
 }
 
-func (d *Dimension) findOrAdd(ctx context.Context, conn session, row transfer.Row) (int64, error) {
-	w := &writer{conn: conn, to: d.plan}
-	defer w.closeStatements()
-	idName, lost := sqlscan.Backtick(d.id.name), errors.New("the row that was added cannot be found")
+func (d *Dimension) cached(key []byte) (id int64, known bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	id, known = d.cache[string(key)]
+	return id, known
+}
+
+func (d *Dimension) remember(key []byte, id int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.cachedBytes > maxCachedBytes {
+		clear(d.cache)
+		d.cachedBytes = 0
+	}
+	d.cache[string(key)] = id
+	d.cachedBytes += len(key) + cacheEntryBytes
+}
+
+func (d *Dimension) fetch(ctx context.Context, row transfer.Row) (id int64, err error) {
+	err = retryPolicy(d.logger).Do(ctx, func() error {
+		return mysqlconn.Use(ctx, d.db, d.wait, func(session *mysqlconn.Session) error {
+			id, err = d.findOrAdd(ctx, session, row)
+			return err
+		})
+	})
+	if errors.Is(err, mysqlconn.ErrPoolFull) {
+		return 0, fmt.Errorf("%w, or the PoolWait option", err)
+	}
+	return id, err
+}
+
+func (d *Dimension) findOrAdd(ctx context.Context, session *mysqlconn.Session, row transfer.Row) (int64, error) {
+	lookup := d.layout.Lookup(d.id.Quoted() + " + 0") // the sum keeps tinyInt1IsBool from touching it
+	key := d.layout.Args(d.layout.Key, row)
+
+	failure := errors.New("the row that was added cannot be found")
 	for range maxRaces {
-		// Each round is a new transaction, so that it sees what a rival has committed.
-		if err := conn.exec(ctx, "ROLLBACK", "START TRANSACTION"); err != nil {
+		// Each round is a new transaction, so that it sees what another job has committed.
+		if err := session.Do(ctx, "ROLLBACK", "START TRANSACTION"); err != nil {
 			return 0, err
 		}
-		if id, err := w.lookUp(ctx, idName, row); !errors.Is(err, sql.ErrNoRows) {
+		id, err := session.Number(ctx, lookup, key...)
+		if !errors.Is(err, sql.ErrNoRows) {
 			return id, err
 		}
-		var next sql.NullInt64 // NULL draws from AUTO_INCREMENT
-		if !d.id.autoIncrement {
-			if err := conn.QueryRowContext(ctx, "SELECT COALESCE(MAX("+idName+"), 0) + 1 FROM "+d.plan.quoted).Scan(&next); err != nil {
-				return 0, err
-			}
-		}
-		query := "INSERT INTO " + d.plan.quoted + " (" + quotedNames(d.plan.columns) + ", " + idName + ") VALUES (" + strings.Repeat("?, ", len(row)) + "?)"
-		_, err := w.exec(ctx, query, append(d.plan.args(d.plan.columns, row), next))
-		if err == nil {
-			err = conn.exec(ctx, "COMMIT") // if its outcome is lost, the next attempt looks
-		}
-		if code(err) == duplicateKey {
-			lost = err
+
+		err = d.add(ctx, session, row)
+		if fault.Code(err) == fault.DuplicateKey {
+			failure = err
 		} else if err != nil {
 			return 0, err
 		}
 	}
-	return 0, lost
+	return 0, failure
+}
+
+func (d *Dimension) add(ctx context.Context, session *mysqlconn.Session, row transfer.Row) error {
+	id := transfer.Null() // which draws from AUTO_INCREMENT
+	if !d.id.AutoIncrement {
+		highest, err := session.Number(ctx, "SELECT MAX("+d.id.Quoted()+") + 0 FROM "+d.layout.Quoted())
+		if err != nil {
+			return err
+		}
+		id = transfer.Int(highest + 1)
+	}
+
+	withID := table.Layout{Table: d.layout.Table, Written: slices.Concat(d.layout.Written, table.Columns{d.id})}
+	args := withID.Args(withID.Written, slices.Concat(row, transfer.Row{id}))
+	if _, err := session.Exec(ctx, "INSERT "+withID.Into(1), args...); err != nil {
+		return err
+	}
+	if err := fault.FirstWarning(ctx, session); err != nil {
+		return err
+	}
+	return session.Do(ctx, "COMMIT") // if its outcome is lost, the next attempt looks
 }

@@ -3,14 +3,25 @@
 // [Append], [Replace], [Upsert] and [Update] return a transfer.Sink. Write checks each value against its column
 // and keeps the rows in a temporary file that vanishes with the process. Commit then runs one transaction on one
 // connection, so no lock is held while the source is slow. A deadlock, a lock wait timeout or a lost connection
-// runs that transaction again, up to five times in all.
+// runs that transaction again, up to five times in all. In a transfer.CopyAll, the sinks that have one *sql.DB
+// share that transaction.
 //
-// Nothing is rounded, cut or clamped in silence, whatever the server's sql_mode. A row that does not fit, or that
-// the server refuses or warns of, is a *transfer.RowError.
+// Nothing is rounded, cut or clamped in silence, whatever the DSN or the session's variables. A row that does not
+// fit, or that the server refuses or warns of, is a *transfer.RowError. No foreign key's action changes a row
+// outside the run, unless [Options.AllowCascade] is set.
 //
 // A failed run leaves the table as it was, with two exceptions: [ErrOutcomeUnknown], and a table allowed by
-// [Options.AllowNonTransactional]. The sink borrows a connection from the caller's pool only during Begin and
-// Commit, and returns it as it was, or closes it.
+// [Options.AllowNonTransactional]. The sink borrows a connection from the caller's pool during Begin, and from
+// Stage or Commit to its end. It returns the connection as it was, or closes it.
 //
 // [Dimension] turns natural keys into ids, for use in a transfer.Map.
 package mysqlsink
+
+// A guide to the code, in the order of a run:
+//
+//	preflight.go    asks the server about the table
+//	plan.go         decides how rows go into it
+//	run.go          fits the rows, and spools them
+//	transaction.go  runs and retries the transaction of one or more runs
+//	load.go         sends one run's spool, and finds its bad rows
+//	send.go         the statements for one piece of that spool

@@ -5,8 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"log/slog"
 
 	"github.com/hivebridge/hivebridge/transfer"
 )
@@ -19,28 +17,6 @@ var (
 	ErrNoBulk = errors.New("bulk loading is not possible")
 )
 
-// Options tunes a sink. Nil is the safe choice.
-type Options struct {
-	// Columns names the table's column for each of the source's, by position. By default they match by name.
-	Columns []string
-	// Round rounds numbers and fractions of a second to fit their column, and counts them as adjusted.
-	Round bool
-	// AllowEmpty lets Replace delete its slice when there are no rows to write.
-	AllowEmpty bool
-	// AllowUnsafeKey lets Upsert and Update run with a key that may hold NULL, or match other rows than its own.
-	AllowUnsafeKey bool
-	// AllowNonTransactional accepts a view, or an engine such as MyISAM, where a failed run keeps some rows.
-	AllowNonTransactional bool
-	// Bulk has Append and Replace use LOAD DATA LOCAL, which is faster and needs local_infile on the server.
-	Bulk bool
-	// SpoolDir is the folder of the temporary file, which is about as large as the rows. The default is os.TempDir.
-	SpoolDir string
-	// OnUnmatched gets, before COMMIT, each row of an Update whose key is not in the table. Such rows count as skipped.
-	OnUnmatched func(transfer.Origin, transfer.Row)
-	// Logger hears of waits, retries, and a Delete that a rerun would not make good.
-	Logger *slog.Logger
-}
-
 type mode int
 
 const (
@@ -50,123 +26,80 @@ const (
 	updating
 )
 
-// Sink writes to one table. It serves one run at a time.
-type Sink struct {
+// A job is what a sink was asked to do.
+type job struct {
 	db    *sql.DB
 	table string
 	mode  mode
-	slice Slice
-	key   []string
+	slice Slice    // of a replace
+	key   []string // of an upsert or update
 	opts  Options
+}
 
-	plan    *plan
-	spool   *spool
-	ledger  *transfer.Ledger
+// Sink writes to one table. It serves one run at a time.
+type Sink struct {
+	job     job
+	cycle   *transfer.Lifecycle
 	deleted int64
 }
 
-func newSink(s Sink, opts *Options) *Sink {
-	s.opts = *cmp.Or(opts, &Options{})
-	s.opts.Logger = cmp.Or(s.opts.Logger, slog.New(slog.DiscardHandler))
-	return &s
+func newSink(j job, opts *Options) *Sink {
+	j.opts = *cmp.Or(opts, &Options{})
+	s := &Sink{job: j}
+	s.cycle = transfer.NewSink(s.begin)
+	return s
 }
 
 // Append adds rows. The table is written as in SQL: "table" or "database.table", with or without backticks.
 func Append(db *sql.DB, table string, opts *Options) *Sink {
-	return newSink(Sink{db: db, table: table, mode: appending}, opts)
+	return newSink(job{db: db, table: table, mode: appending}, opts)
 }
 
 // Replace deletes a slice of the table and adds the rows. Replaces of one table take turns.
 // With no rows it fails with transfer.ErrEmpty, unless [Options.AllowEmpty] is set.
 func Replace(db *sql.DB, table string, slice Slice, opts *Options) *Sink {
-	return newSink(Sink{db: db, table: table, mode: replacing, slice: slice}, opts)
+	return newSink(job{db: db, table: table, mode: replacing, slice: slice}, opts)
 }
 
-// Upsert adds each row, or updates the row that has its key. Of rows with one key, by the collation, the last wins.
+// Upsert adds each row, or updates the row that has its key. Of rows with one key, the last wins.
 // The key must be a unique index, no other unique index may be able to hit another row, and NULL in it is a bad row.
+//
+// The column's collation says which keys are equal. A key such as "A" that meets the row of "a" counts as adjusted.
 func Upsert(db *sql.DB, table string, key []string, opts *Options) *Sink {
-	return newSink(Sink{db: db, table: table, mode: upserting, key: key}, opts)
+	return newSink(job{db: db, table: table, mode: upserting, key: key}, opts)
 }
 
 // Update changes the row that has each row's key, and skips the rows that match none.
-// The key must include a unique index.
+// The key must include a unique index. As in [Upsert], a key that matches only by its collation counts as adjusted.
 func Update(db *sql.DB, table string, key []string, opts *Options) *Sink {
-	return newSink(Sink{db: db, table: table, mode: updating, key: key}, opts)
+	return newSink(job{db: db, table: table, mode: updating, key: key}, opts)
 }
 
 // Check does the checks of Begin and no more, so that a job can fail before its query has run for an hour.
 func (s *Sink) Check(ctx context.Context, schema transfer.Schema) error {
-	_, err := s.makePlan(ctx, schema)
+	logger := cmp.Or(s.job.opts.Logger, transfer.NewLedger(nil).Logger())
+	_, err := s.job.preflight(ctx, schema, poolWait(s.job.opts.PoolWait), logger)
 	return err
 }
 
-// Begin implements transfer.Sink.
-func (s *Sink) Begin(ctx context.Context, schema transfer.Schema, ledger *transfer.Ledger) (err error) {
-	if s.spool != nil {
-		return errors.New("mysqlsink: the sink is in use by another run")
-	}
-	if s.plan, err = s.makePlan(ctx, schema); err != nil {
-		return err
-	}
-	s.ledger, s.deleted = ledger, 0
-	s.spool, err = newSpool(s.opts.SpoolDir, s.plan)
-	return err
+// Begin implements transfer.Sink. If the pool is full, as when the source holds its only connection,
+// Begin leaves its checks to Commit.
+func (s *Sink) Begin(ctx context.Context, schema transfer.Schema, ledger *transfer.Ledger) error {
+	return s.cycle.Begin(ctx, schema, ledger)
 }
-
-var errNotBegun = errors.New("mysqlsink: Begin has not succeeded")
 
 // Write implements transfer.Sink.
-func (s *Sink) Write(ctx context.Context, b *transfer.Batch) error {
-	if s.spool == nil {
-		return errNotBegun
-	}
-	fitted := make(transfer.Row, len(s.plan.columns))
-	for i := range b.Len() {
-		rounded, bad := s.plan.fit(fitted, b.Row(i))
-		if bad != nil {
-			bad.Origin, bad.Row = b.Origin(i), b.Row(i)
-			if err := s.ledger.Reject(bad); err != nil {
-				return err
-			}
-			continue
-		}
-		if rounded > 0 {
-			s.ledger.Adjust(rounded)
-		}
-		if err := s.spool.add(b.Origin(i), fitted); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
-}
+func (s *Sink) Write(ctx context.Context, b *transfer.Batch) error { return s.cycle.Write(ctx, b) }
+
+// Stage implements transfer.Stager. It runs the transaction up to its COMMIT, and so holds its locks from then on.
+// A table that cannot roll back is written only in Commit.
+func (s *Sink) Stage(ctx context.Context) error { return s.cycle.Stage(ctx) }
 
 // Commit implements transfer.Sink.
-func (s *Sink) Commit(ctx context.Context) error {
-	if s.spool == nil {
-		return errNotBegun
-	}
-	defer s.release()
-	if err := s.spool.flush(); err != nil {
-		return err
-	}
-	if err := s.commit(ctx); err != nil {
-		return fmt.Errorf("writing to %s: %w", s.table, err)
-	}
-	return nil
-}
+func (s *Sink) Commit(ctx context.Context) error { return s.cycle.Commit(ctx) }
+
+// Abort implements transfer.Sink.
+func (s *Sink) Abort(ctx context.Context) error { return s.cycle.Abort(ctx) }
 
 // Deleted returns how many old rows the last run of a [Replace] deleted, if that run succeeded.
 func (s *Sink) Deleted() int64 { return s.deleted }
-
-// Abort implements transfer.Sink.
-func (s *Sink) Abort(context.Context) error {
-	s.release()
-	return nil
-}
-
-func (s *Sink) release() {
-	if s.spool != nil {
-		_ = s.spool.file.Close() // its contents are of no more use
-		s.spool = nil
-	}
-}

@@ -11,8 +11,9 @@ import (
 
 // Slice is the part of a table that [Replace] deletes.
 type Slice struct {
-	predicate, statement string
-	args                 []any
+	predicate string
+	statement string
+	args      []any
 }
 
 // Where is the rows for which a predicate holds, with ? for each argument as in database/sql.
@@ -20,60 +21,97 @@ type Slice struct {
 func Where(predicate string, args ...any) Slice { return Slice{predicate: predicate, args: args} }
 
 // All is the whole table.
-func All() Slice { return Slice{predicate: everything} }
+func All() Slice { return Slice{predicate: everyRow} }
 
-const everything = "TRUE"
+const everyRow = "TRUE"
 
 // Delete is whatever a DELETE statement deletes. New rows outside it are allowed, and at most logged.
-// A TRUNCATE is run as a DELETE, which can be undone.
+// A TRUNCATE is run as a DELETE, which can be undone. It therefore does not reset AUTO_INCREMENT.
 func Delete(statement string, args ...any) Slice { return Slice{statement: statement, args: args} }
 
+// A sliceSQL is a Slice as a statement, with what can be told about that.
+type sliceSQL struct {
+	statement string
+	from      string // the table that it deletes from, or "" if that cannot be told
+	predicate string // the rows that it deletes, or "" if that cannot be told
+}
+
+const tablePattern = sqlscan.NamePattern + `(?:\.` + sqlscan.NamePattern + `)?`
+
 var (
-	truncate = regexp.MustCompile(`(?is)^truncate\b\s*(?:table\b)?(.*)$`)
-	deletion = regexp.MustCompile(`(?i)^delete\b`)
-	// The forms whose table and predicate can be told.
-	plainDeletion = regexp.MustCompile(`(?is)^delete\s+from\s+(` + sqlscan.NamePattern + `(?:\.` + sqlscan.NamePattern + `)?)\s*(\bwhere\b.*)?$`)
-	limited       = regexp.MustCompile(`(?i)\b(?:limit|order|returning)\b`)
+	truncateStatement = regexp.MustCompile(`(?is)^truncate\b\s*(?:table\b)?(.*)$`)
+	deleteStatement   = regexp.MustCompile(`(?i)^delete\b`)
+	// plainDelete has one table and no alias. It captures the table and what follows WHERE.
+	plainDelete = regexp.MustCompile(`(?is)^delete\s+from\s+(` + tablePattern + `)\s*(?:\bwhere\b(.*))?$`)
+	// trailingClause may be a sign that more than a predicate follows WHERE.
+	trailingClause = regexp.MustCompile(`(?i)\b(?:limit|order|returning)\b`)
 )
 
-// sql returns the DELETE, and the query that counts the slice if new rows are to be checked.
-func (s Slice) sql(table string) (remove, count string, err error) {
+// sql takes the sink's own table, quoted.
+func (s Slice) sql(table string) (sliceSQL, error) {
 	text, err := oneStatement(s.predicate + s.statement)
-	switch m := truncate.FindStringSubmatch(text); {
+	switch {
 	case err != nil:
-		return "", "", err
+		return sliceSQL{}, err
 	case text == "":
-		return "", "", errors.New("the slice to replace is empty: give mysqlsink.Where, Delete or All")
-	case s.predicate == everything:
-		return "DELETE FROM " + table, "", nil
+		return sliceSQL{}, errors.New("the slice to replace is empty: give mysqlsink.Where, Delete or All")
+	case s.predicate == everyRow:
+		return deleteAll(table), nil
 	case s.predicate != "":
-		from := " FROM " + table + " WHERE (" + text + ")"
-		return "DELETE" + from, "SELECT COUNT(*)" + from, nil
-	case m != nil:
-		database, name, err := sqlscan.Table(m[1])
-		return "DELETE FROM " + sqlscan.Backtick(database, name), "", err
-	case deletion.MatchString(text):
-		return text, "", nil
+		return sliceSQL{statement: "DELETE FROM " + table + " WHERE (" + text + ")", from: table, predicate: text}, nil
 	}
-	return "", "", fmt.Errorf("%.60q is neither DELETE nor TRUNCATE", text)
+	return parseStatement(text)
+}
+
+func deleteAll(table string) sliceSQL {
+	return sliceSQL{statement: "DELETE FROM " + table, from: table, predicate: everyRow}
+}
+
+func parseStatement(text string) (sliceSQL, error) {
+	if match := truncateStatement.FindStringSubmatch(text); match != nil {
+		database, name, err := sqlscan.Table(match[1])
+		return deleteAll(sqlscan.Backtick(database, name)), err
+	}
+	if !deleteStatement.MatchString(text) {
+		return sliceSQL{}, fmt.Errorf("%.60q is neither DELETE nor TRUNCATE", text)
+	}
+
+	parsed := sliceSQL{statement: text}
+	match := plainDelete.FindStringSubmatch(text)
+	if match == nil {
+		return parsed, nil
+	}
+	parsed.from = match[1]
+	switch where := strings.TrimSpace(match[2]); {
+	case where == "":
+		parsed.predicate = everyRow
+	case !trailingClause.MatchString(where):
+		parsed.predicate = where
+	}
+	return parsed, nil
 }
 
 // oneStatement drops comments and a last semicolon.
 func oneStatement(text string) (string, error) {
 	tokens, err := sqlscan.Scan(text, sqlscan.MySQL)
-	var b strings.Builder
+	if err != nil {
+		return "", err
+	}
+
+	var statement strings.Builder
 	ended := false
-	for _, t := range tokens {
+	for _, token := range tokens {
+		serverRunsIt := strings.HasPrefix(token.Text, "/*!")
 		switch {
-		case t.Kind == sqlscan.End:
+		case token.Kind == sqlscan.End:
 			ended = true
-		case t.Kind == sqlscan.Comment && !strings.HasPrefix(t.Text, "/*!"): // the server runs those
-			b.WriteByte(' ')
-		case ended && strings.TrimSpace(t.Text) != "":
+		case token.Kind == sqlscan.Comment && !serverRunsIt:
+			statement.WriteByte(' ')
+		case ended && strings.TrimSpace(token.Text) != "":
 			return "", fmt.Errorf("%.60q is more than one statement", text)
 		default:
-			b.WriteString(t.Text)
+			statement.WriteString(token.Text)
 		}
 	}
-	return strings.TrimSpace(b.String()), err
+	return strings.TrimSpace(statement.String()), nil
 }

@@ -114,7 +114,7 @@ func TestAValueArrivesExactlyOrIsRefused(t *testing.T) {
 				if bad, ok := errors.AsType[*transfer.RowError](err); ok && got == "" && bad.Origin.Line == 1 && (bad.Column == "v" || c.column == "json") {
 					got = refused
 				}
-				if got != want || stats.Adjusted != adjusted || c.rounded != "" && !round && !strings.Contains(err.Error(), "--round") {
+				if got != want || stats.Adjusted != adjusted || c.rounded != "" && !round && !strings.Contains(err.Error(), "the Round option") {
 					t.Errorf("%v into %s, Round %v: %q, %v, %v", c.value, c.column, round, got, stats, err)
 				}
 			}

@@ -1,0 +1,290 @@
+package mysqlsink
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hivebridge/hivebridge/internal/mysqlconn"
+	"github.com/hivebridge/hivebridge/internal/pace"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/cascade"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/fault"
+)
+
+// A load is one attempt to write one run's spool.
+type load struct {
+	*run
+	session *mysqlconn.Session
+	current *plan // for the table as this attempt found it
+	guard   cascade.UpdateGuard
+	pacer   *pace.Pacer
+	window  window
+	args    []any // of the last INSERT, kept for its memory
+
+	bulk       bulkFormat
+	bulkEndsAt int   // the first block that is not sent by LOAD DATA
+	screening  bool  // duplicate keys are expected, and are looked for before each insert
+	rowsBefore int64 // in a table that cannot roll back, before the first insert
+
+	permanent bool // what is sent to the table cannot be undone
+	touched   bool // a statement that changes the table has been sent
+
+	total     int64 // rows to send
+	done      int64 // of those, the ones written or left out
+	written   int64
+	deleted   int64
+	respelled int64 // keys that matched a row only by their collation
+}
+
+func newLoad(ctx context.Context, r *run, session *mysqlconn.Session) (*load, error) {
+	current, err := r.readPlan(ctx, session, r.columns)
+	if err != nil {
+		return nil, err
+	}
+	if r.plan == nil {
+		err = r.checkReplace(ctx, session, current, r.logger) // Begin had no connection
+	} else if r.plan.Database != current.Database {
+		err = fmt.Errorf("the pool's connections are in different databases, %s and %s: name the table's own",
+			r.plan.Database, current.Database)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	l := &load{
+		run:       r,
+		session:   session,
+		current:   current,
+		pacer:     pace.New(r.rate, current.block.Rows),
+		permanent: !current.Transactional && !current.IsView(),
+		total:     r.spool.Rows(),
+	}
+	if current.bulk {
+		l.bulk = newBulkFormat(current.Written)
+		l.bulkEndsAt = cmp.Or(r.bulkFailedAt, math.MaxInt)
+	}
+	return l, nil
+}
+
+// guardsChildren reports whether foreign keys can act, and must not.
+func (l *load) guardsChildren() bool { return !l.opts.AllowCascade && !l.opts.NoForeignKeyChecks }
+
+func (l *load) deleteSlice(ctx context.Context) (err error) {
+	if l.mode != replacing {
+		return nil
+	}
+	if err := cascade.CheckForeignKeys(ctx, l.session, !l.opts.NoForeignKeyChecks); err != nil {
+		return err
+	}
+
+	l.touched = true
+	if l.guardsChildren() {
+		l.deleted, err = l.current.deletion.RunGuarded(ctx, l.session, l.logger)
+	} else {
+		l.deleted, err = l.current.deletion.Run(ctx, l.session)
+	}
+	return err
+}
+
+func (l *load) writeSpool(ctx context.Context) error {
+	if err := l.prepare(ctx); err != nil {
+		return err
+	}
+	err := l.eachBlock(func(number int, records []record) error {
+		err := l.writeBlock(ctx, records)
+		if errors.Is(err, errBulkEnded) {
+			l.bulkFailedAt = number
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+
+	if err := l.checkEmpty(l.written); err != nil {
+		return err
+	}
+	if err := l.checkSliceCovers(ctx); err != nil {
+		return err
+	}
+	return l.checkNotAltered(ctx)
+}
+
+func (l *load) prepare(ctx context.Context) (err error) {
+	if err := cascade.CheckForeignKeys(ctx, l.session, !l.opts.NoForeignKeyChecks); err != nil {
+		return err
+	}
+	if assigned := l.changeableColumns(); assigned != nil && l.guardsChildren() {
+		l.guard, err = cascade.NewUpdateGuard(ctx, l.session, &l.current.Layout, assigned)
+		if err != nil {
+			return err
+		}
+	}
+
+	// Where bad rows are expected, a small start keeps the first of them from costing a whole block.
+	l.window = window{size: l.pacer.Step, max: l.pacer.Step}
+	if l.ledger.AllowsRejects() {
+		l.window.size = min(l.window.size, l.current.statementRows)
+	}
+	if l.permanent {
+		return l.preparePermanent(ctx)
+	}
+	return nil
+}
+
+// writeBlock sends the records in pieces, and rejects each that the server refuses on its own.
+func (l *load) writeBlock(ctx context.Context, records []record) error {
+	for len(records) > 0 {
+		piece := records[:min(len(records), l.nextPieceSize())]
+		if err := l.pacer.Wait(ctx, len(piece)); err != nil {
+			return err
+		}
+
+		sent, refusal, err := l.tryPiece(ctx, piece)
+		switch {
+		case err != nil:
+			return err
+		case refusal == nil:
+			l.window.accepted(len(piece))
+		case len(piece) == 1:
+			l.window.refused(1)
+			sent = outcome{leftOut: []leftOut{{record: piece[0], reason: refusal}}}
+		case l.shouldStartScreening(refusal):
+			l.screening = true
+			continue
+		default:
+			l.window.refused(len(piece))
+			continue
+		}
+
+		if err := l.account(ctx, piece, sent); err != nil {
+			return err
+		}
+		records = records[len(piece):]
+	}
+	return nil
+}
+
+func (l *load) nextPieceSize() int {
+	if l.mustProbe() {
+		return 1
+	}
+	return l.window.next()
+}
+
+// tryPiece sends a piece under a savepoint. If the server objects to a row, it undoes the piece and returns that.
+func (l *load) tryPiece(ctx context.Context, piece []record) (sent outcome, refusal, err error) {
+	if l.permanent {
+		return l.tryPermanent(ctx, piece)
+	}
+	if err := l.session.Do(ctx, "SAVEPOINT hivebridge"); err != nil {
+		return outcome{}, nil, err
+	}
+
+	sent, failure := l.send(ctx, piece)
+	if !fault.IsAboutRow(failure) && !errors.Is(failure, errWrongGuess) {
+		return sent, nil, failure
+	}
+	if err := l.undoTo(ctx, "hivebridge"); err != nil {
+		return outcome{}, nil, err
+	}
+	if l.permanent { // a view has turned out to be on such a table
+		return outcome{}, nil, failure
+	}
+	return outcome{}, failure, nil
+}
+
+// account counts a piece that is done with, and reports the rows that were left out of it.
+func (l *load) account(ctx context.Context, piece []record, sent outcome) error {
+	mustProbe := l.mustProbe()
+	l.done += int64(len(piece))
+	l.written += int64(len(piece) - len(sent.leftOut))
+	l.respelled += sent.respelled
+
+	for _, left := range sent.leftOut {
+		if err := l.reportLeftOut(left); err != nil {
+			return err
+		}
+	}
+	if mustProbe && l.written > 0 {
+		if err := l.probe(ctx); err != nil {
+			return err
+		}
+	}
+	return l.report(transfer.Progress{Phase: transfer.PhaseWriting, Done: l.done, Total: l.total})
+}
+
+// reportLeftOut also drops the row from the spool, so that another attempt does not report it again.
+func (l *load) reportLeftOut(left leftOut) error {
+	if err := l.spool.Drop(left.Record); err != nil {
+		return err
+	}
+	if left.reason != nil {
+		column := l.current.Blamed(left.reason.Error(), left.Row)
+		return l.reject(&transfer.RowError{Origin: left.Origin, Column: column, Row: left.Row, Err: left.reason})
+	}
+
+	l.ledger.Skip(1)
+	if l.opts.OnUnmatched == nil {
+		return nil
+	}
+	return l.tx.callOut(func() error {
+		l.opts.OnUnmatched(left.Origin, slices.Clone(left.Row))
+		return nil
+	})
+}
+
+func (l *load) report(progress transfer.Progress) error {
+	if l.tx.starved > 0 {
+		return nil // OnProgress may be what needs our connection, and the rows matter more
+	}
+	return l.tx.callOut(func() error {
+		l.ledger.Report(progress)
+		return nil
+	})
+}
+
+// checkSliceCovers makes sure that a rerun would delete the rows that were just written.
+func (l *load) checkSliceCovers(ctx context.Context) error {
+	deletion := l.current.deletion
+	if deletion == nil || deletion.Predicate == "" || deletion.Predicate == everyRow || l.current.deletesElsewhere() {
+		return nil
+	}
+	query := "SELECT COUNT(*) FROM " + l.current.Quoted() + " WHERE (" + deletion.Predicate + ")"
+	inside, err := l.session.Number(ctx, query, deletion.Args...)
+	outside := l.written - inside
+	if err != nil || outside <= 0 {
+		return err
+	}
+
+	if l.slice.predicate == "" {
+		l.logger.WarnContext(ctx, "the DELETE does not cover all new rows, so a rerun will add them again",
+			"rows", outside)
+		return nil
+	}
+	return fmt.Errorf("%d of the %d new rows lie outside %q, so a rerun would double them",
+		outside, l.written, l.slice.predicate)
+}
+
+// checkNotAltered closes the gap between planning and the first write. Since that, our lock has held off any ALTER.
+func (l *load) checkNotAltered(ctx context.Context) error {
+	now, err := l.readPlan(ctx, l.session, l.columns)
+	if err != nil || l.current.fitsLike(now) {
+		return err
+	}
+	return fault.TryAgain(errors.New("the table was altered just before the rows were written"))
+}
+
+func (l *load) countCommit(ctx context.Context) {
+	l.sink.deleted = l.deleted
+	l.ledger.Committed(l.written)
+	if l.respelled > 0 {
+		l.ledger.Adjust(l.respelled)
+		l.logger.WarnContext(ctx, "some keys matched a row that spells them differently, by the column's collation",
+			"table", l.table, "rows", l.respelled)
+	}
+}

@@ -1,0 +1,52 @@
+package mysqlsink
+
+import (
+	"cmp"
+	"log/slog"
+	"time"
+
+	"github.com/hivebridge/hivebridge/internal/mysqlconn"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+// Options tunes a sink. Nil is the safe choice.
+type Options struct {
+	// Columns names the table's column for each of the source's, by position. By default they match by name.
+	Columns []string
+	// Round rounds numbers and fractions of a second to fit their column, and counts them as adjusted.
+	Round bool
+	// Bulk has Append and Replace use LOAD DATA LOCAL, which is faster and needs local_infile on the server.
+	Bulk bool
+	// SpoolDir is the folder of the temporary file, which is about as large as the rows. The default is os.TempDir.
+	SpoolDir string
+
+	// AllowEmpty lets Replace delete its slice when there are no rows to write.
+	AllowEmpty bool
+	// AllowUnsafeKey lets Upsert and Update run with a key that may hold NULL, or match other rows than its own.
+	AllowUnsafeKey bool
+	// AllowNonTransactional accepts a view, or an engine such as MyISAM, where a failed run keeps some rows.
+	AllowNonTransactional bool
+	// AllowCascade lets foreign keys with CASCADE or SET NULL change the children of rows that are deleted or updated.
+	AllowCascade bool
+	// NoForeignKeyChecks writes with foreign_key_checks off: children are neither checked nor changed.
+	// Without it they are checked, whatever the pool's own setting.
+	NoForeignKeyChecks bool
+	// NoLock runs a Replace without GET_LOCK, for a server that lacks it.
+	// Two replaces of one table must then not run at once.
+	NoLock bool
+
+	// PoolWait is how long [Sink.Check] waits for a full pool to free a connection. The default is 3 seconds.
+	PoolWait time.Duration
+	// OnUnmatched gets, before COMMIT, each row of an Update whose key is not in the table. Such rows count as skipped.
+	OnUnmatched func(transfer.Origin, transfer.Row)
+	// Logger hears of waits, retries, and a Delete that a rerun would not make good.
+	// The default is the logger of the run.
+	Logger *slog.Logger
+}
+
+// defaultPoolWait ends a wait that may be for a connection which the caller's own source holds.
+const defaultPoolWait = 3 * time.Second
+
+func poolWait(option time.Duration) mysqlconn.PoolWait {
+	return mysqlconn.PoolWait(cmp.Or(option, defaultPoolWait))
+}

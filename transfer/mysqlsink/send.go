@@ -1,0 +1,154 @@
+package mysqlsink
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/fault"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/table"
+)
+
+// An outcome is what became of a piece that the server took.
+type outcome struct {
+	leftOut   []leftOut
+	respelled int64
+}
+
+// A leftOut is a row that was not written.
+type leftOut struct {
+	record
+	reason error // the server's; nil for a row of an update that matched nothing
+}
+
+// send runs the statements for a piece. A warning is an error.
+func (l *load) send(ctx context.Context, piece []record) (outcome, error) {
+	l.touched = true
+	switch {
+	case l.mode == updating:
+		return l.update(ctx, piece)
+	case l.mode == upserting:
+		return l.upsert(ctx, piece)
+	case l.screening && len(piece) > 1:
+		return l.insertScreened(ctx, piece)
+	}
+	return outcome{}, l.insert(ctx, piece)
+}
+
+// exec runs a statement, and turns its first warning into an error.
+func (l *load) exec(ctx context.Context, query string, args []any) (changed int64, err error) {
+	changed, err = l.session.Exec(ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return changed, fault.FirstWarning(ctx, l.session)
+}
+
+// statements cuts records into what one prepared statement can take.
+func (p *plan) statements(records []record) iter.Seq[[]record] {
+	return func(yield func([]record) bool) {
+		for len(records) > 0 {
+			rows := p.rowsInStatement(records)
+			if !yield(records[:rows]) {
+				return
+			}
+			records = records[rows:]
+		}
+	}
+}
+
+func (p *plan) rowsInStatement(records []record) int {
+	records = records[:min(len(records), p.statementRows)]
+	bytes := 0
+	for i, r := range records {
+		bytes += r.bytes
+		if i > 0 && bytes > p.statementBytes {
+			return i
+		}
+	}
+	return len(records)
+}
+
+func (p *plan) appendArgs(args []any, row transfer.Row) []any {
+	for i, v := range row {
+		args = append(args, p.Written[i].Arg(v))
+	}
+	return args
+}
+
+// argsOf returns the arguments of one INSERT. They are valid until the next call.
+func (l *load) argsOf(records []record) []any {
+	clear(l.args)
+	l.args = l.args[:0]
+	for _, r := range records {
+		if r.args == nil {
+			l.args = l.current.appendArgs(l.args, r.Row)
+		} else {
+			l.args = append(l.args, r.args...)
+		}
+	}
+	return l.args
+}
+
+func (l *load) insert(ctx context.Context, records []record) error {
+	if l.sendsInBulk(records) {
+		return l.loadData(ctx, records)
+	}
+	for rows := range l.current.statements(records) {
+		if _, err := l.exec(ctx, "INSERT "+l.current.Into(len(rows)), l.argsOf(rows)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// changeableColumns returns the columns whose old values this load can replace with different ones.
+func (l *load) changeableColumns() table.Columns {
+	others := l.current.Written.Without(l.current.Key)
+	switch l.mode {
+	case updating:
+		return others
+	case upserting: // it gives a key its new spelling
+		return slices.Concat(others, l.current.Key.Text())
+	}
+	return nil
+}
+
+// guarded runs statements that change the old rows with those keys.
+func (l *load) guarded(ctx context.Context, records []record, change func() error) error {
+	if l.guard.IsIdle() {
+		return change()
+	}
+	rows := make([]transfer.Row, len(records))
+	for i, r := range records {
+		rows[i] = r.Row
+	}
+	return l.guard.Watch(ctx, rows, change)
+}
+
+func (l *load) upsert(ctx context.Context, piece []record) (sent outcome, err error) {
+	counts := len(l.current.Key.Text()) > 0
+	if counts {
+		l.session.ClearOnClose(table.RespelledKeys)
+		if err := l.session.Do(ctx, "SET "+table.RespelledKeys+" = 0"); err != nil {
+			return sent, err
+		}
+	}
+
+	for rows := range l.current.statements(piece) {
+		query := "INSERT " + l.current.Into(len(rows)) + " " + l.current.OnDuplicateKey()
+		err := l.guarded(ctx, rows, func() error {
+			_, err := l.exec(ctx, query, l.argsOf(rows))
+			return err
+		})
+		if err != nil {
+			return sent, err
+		}
+	}
+
+	if counts {
+		sent.respelled, err = l.session.Number(ctx, "SELECT "+table.RespelledKeys)
+	}
+	return sent, err
+}

@@ -1,0 +1,284 @@
+package mysqlsink
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hivebridge/hivebridge/internal/grace"
+	"github.com/hivebridge/hivebridge/internal/mysqlconn"
+	"github.com/hivebridge/hivebridge/internal/retry"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/fault"
+)
+
+// A transaction writes the spools of one or more runs, all or none. It makes several attempts if it must.
+type transaction struct {
+	db     *sql.DB
+	logger *slog.Logger
+	runs   []*run
+
+	started   bool // the runs take no more rows
+	committed bool
+	starved   int // how often a callback has needed our connection
+
+	// These belong to the present attempt.
+	session *mysqlconn.Session // nil between attempts
+	locks   tableLocks
+	loads   []*load
+}
+
+// joinTransaction returns the transaction that the sinks of one CopyAll share on a pool, or else a new one.
+func joinTransaction(r *run) *transaction {
+	create := func() *transaction { return &transaction{db: r.db, logger: r.logger} }
+	t := transfer.Shared(r.ledger, r.db, create)
+	if t.started || r.mayNotRollBack() {
+		t = create()
+	}
+	t.runs = append(t.runs, r)
+	return t
+}
+
+// leave takes a run out, and undoes whatever is not committed.
+func (t *transaction) leave(ctx context.Context, r *run) {
+	t.release(ctx)
+	t.runs = slices.DeleteFunc(t.runs, func(member *run) bool { return member == r })
+}
+
+func retryPolicy(logger *slog.Logger) retry.Policy {
+	return retry.Policy{
+		Retryable: fault.IsTransient,
+		Attempts:  5,
+		Pause:     250 * time.Millisecond,
+		MaxPause:  2 * time.Second,
+		Logger:    logger,
+	}
+}
+
+// stage leaves the transaction open, with nothing to do but COMMIT.
+func (t *transaction) stage(ctx context.Context) error {
+	return t.attempt(ctx, func() error { return t.write(ctx) })
+}
+
+// commit writes the rows again if their transaction has been lost since it was staged.
+func (t *transaction) commit(ctx context.Context) error {
+	return t.attempt(ctx, func() error {
+		if err := t.write(ctx); err != nil {
+			return err
+		}
+		return t.failed(t.sendCommit(ctx))
+	})
+}
+
+// attempt runs step under the retry policy, and rolls back after each failure.
+func (t *transaction) attempt(ctx context.Context, step func() error) error {
+	if t.committed {
+		return nil
+	}
+	t.started = true
+	return retryPolicy(t.logger).Do(ctx, func() error {
+		err := step()
+		if err == nil {
+			return nil
+		}
+		defer t.release(ctx)
+		return t.explain(ctx, err)
+	})
+}
+
+// failed names the tables in an error that belongs to no one run.
+func (t *transaction) failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	var tables []string
+	for _, r := range t.runs {
+		tables = append(tables, r.table)
+	}
+	return fmt.Errorf("writing to %s: %w", strings.Join(tables, ", "), err)
+}
+
+// write does all but COMMIT, unless that has been done.
+func (t *transaction) write(ctx context.Context) error {
+	if t.session != nil {
+		return nil
+	}
+	for _, r := range t.runs {
+		if err := cmp.Or(r.spool.Flush(), r.checkEmpty(r.spool.Rows())); err != nil {
+			return r.failed(err)
+		}
+	}
+	if err := t.open(ctx); err != nil {
+		return err
+	}
+
+	// Users list a parent table before its children, so the children's rows are deleted first and written last.
+	for _, l := range slices.Backward(t.loads) {
+		if err := l.deleteSlice(ctx); err != nil {
+			return l.failed(err)
+		}
+	}
+	for _, l := range t.loads {
+		if err := l.writeSpool(ctx); err != nil {
+			return l.failed(err)
+		}
+	}
+	return nil
+}
+
+// open starts the transaction, once every spool fits its table as that is now.
+func (t *transaction) open(ctx context.Context) error {
+	for {
+		if err := t.connect(ctx); err != nil {
+			return t.failed(err)
+		}
+		stale, err := t.planLoads(ctx)
+		if err != nil {
+			return err
+		}
+		if stale == nil {
+			break
+		}
+
+		// Fitting takes a while and calls OnReject, so the connection goes back meanwhile.
+		t.release(ctx)
+		if err := stale.refit(ctx, stale.current); err != nil {
+			return stale.failed(err)
+		}
+	}
+
+	if err := t.locks.acquire(ctx, t.session, t.lockNames(), t.logger); err != nil {
+		return t.failed(err)
+	}
+	return t.failed(t.session.Do(ctx, "START TRANSACTION"))
+}
+
+func (t *transaction) connect(ctx context.Context) (err error) {
+	t.session, err = mysqlconn.Open(ctx, t.db, mysqlconn.UntilDone)
+	return err
+}
+
+// planLoads makes a load for each run. It stops at one whose spool does not fit its table, and returns that.
+func (t *transaction) planLoads(ctx context.Context) (stale *load, err error) {
+	for _, r := range t.runs {
+		l, err := newLoad(ctx, r, t.session)
+		if err != nil {
+			return nil, r.failed(err)
+		}
+		if r.plan == nil || !r.plan.fitsLike(l.current) {
+			return l, nil
+		}
+		t.loads = append(t.loads, l)
+	}
+	return nil, nil
+}
+
+func (t *transaction) lockNames() []string {
+	var names []string
+	for _, l := range t.loads {
+		if l.mode == replacing && !l.opts.NoLock {
+			names = append(names, lockName(l.current.Table))
+		}
+	}
+	return names
+}
+
+func (t *transaction) sendCommit(ctx context.Context) error {
+	for _, l := range t.loads {
+		if err := l.report(transfer.Progress{Phase: transfer.PhaseCommitting, Total: l.written}); err != nil {
+			return err
+		}
+	}
+	// A connection that was lost since Stage is better found now, when the outcome is still known.
+	if err := t.session.Do(ctx, "DO 0"); err != nil {
+		return err
+	}
+
+	// Cutting a COMMIT short would leave its outcome unknown, so it outlasts its context for a moment.
+	extended, cancel := grace.Extend(ctx)
+	defer cancel()
+	err := t.session.Do(extended, "COMMIT")
+	if err != nil && fault.IsCommitRefused(err) {
+		return err
+	}
+	if err != nil {
+		return fault.Final(fmt.Errorf("%w: %w", ErrOutcomeUnknown, cmp.Or(ctx.Err(), err)))
+	}
+
+	t.committed = true
+	for _, l := range t.loads {
+		l.countCommit(ctx)
+	}
+	t.release(ctx)
+	return nil
+}
+
+// explain adds to the error of an attempt what the caller needs in order to act on it.
+func (t *transaction) explain(ctx context.Context, err error) error {
+	if t.session == nil {
+		return err
+	}
+	if hint := hintFor(t.session, err); hint != "" {
+		err = fmt.Errorf("%w (%s)", err, hint)
+	}
+
+	for _, l := range t.loads {
+		if l.keepsRows() {
+			l.countKept(ctx)
+			return fault.Final(fmt.Errorf("%w (%s keeps the rows written so far)", err, l.current.Engine))
+		}
+	}
+	if errors.Is(err, ErrOutcomeUnknown) {
+		return err
+	}
+	// If this fails, the connection is closed, which rolls back too.
+	if incomplete, _ := rollBack(ctx, t.session, "ROLLBACK"); incomplete {
+		return fmt.Errorf("%w (what a trigger wrote to a table that cannot roll back is kept)", err)
+	}
+	return err
+}
+
+// hintFor names the setting of the pool that may be behind an error.
+func hintFor(session *mysqlconn.Session, err error) string {
+	code := fault.Code(err)
+	isForeignKey := code == fault.NoReferencedRow || code == fault.RowIsReferenced
+	switch {
+	case isForeignKey && !session.WasOn("foreign_key_checks"):
+		return "the pool's foreign_key_checks does not apply: the NoForeignKeyChecks option does that"
+	case fault.IsLostConnection(err) && session.Driver.ReadTimeout > 0:
+		return fmt.Sprintf("the DSN's readTimeout ends any statement after %v", session.Driver.ReadTimeout)
+	case fault.IsLostConnection(err) && session.Driver.RejectReadOnly:
+		return "the DSN's rejectReadOnly closes the connection if the server is read-only"
+	}
+	return ""
+}
+
+// rollBack runs a ROLLBACK, and reports whether the transaction has changed a table that cannot roll back.
+func rollBack(ctx context.Context, session *mysqlconn.Session, statement string) (incomplete bool, err error) {
+	if err := session.Do(ctx, statement); err != nil {
+		return false, err
+	}
+	warnings, err := fault.Warnings(ctx, session)
+	isIncomplete := func(warning error) bool { return fault.Code(warning) == fault.IncompleteRollback }
+	return slices.ContainsFunc(warnings, isIncomplete), err
+}
+
+// release ends the present attempt, if there is one. What is not committed is rolled back.
+func (t *transaction) release(ctx context.Context) {
+	if t.session == nil {
+		return
+	}
+	t.locks.release(ctx, t.session)
+	t.session.Close(ctx)
+	t.locks.killHolder(ctx, t.db)
+
+	t.session = nil
+	t.locks = tableLocks{}
+	t.loads = nil
+}
