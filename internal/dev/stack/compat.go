@@ -2,16 +2,13 @@ package stack
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 )
 
-// The variations of Hive that `make compat` tries. Those that check passwords know etl, with the password "a b+c".
+// The variations of Hive that `make compat` tries.
+// Those that check passwords know the user etl, with the password "a b+c".
 // Those with TLS leave ca.pem in their folder.
 const (
 	Hive2        = "hive2"
@@ -24,97 +21,129 @@ const (
 	KerberosHTTP = "hive-kerberos-http"
 )
 
-type settings = map[string]string
-
+// The groups of settings that the variations combine.
 var (
-	overHTTP  = settings{"hive.server2.transport.mode": "http", "hive.server2.thrift.http.port": "{port}", "hive.server2.thrift.http.path": "gateway/hive"}
-	overTLS   = settings{"hive.server2.use.SSL": "true", "hive.server2.keystore.path": "{dir}/keys.jks", "hive.server2.keystore.password": "loopback"}
-	passwords = settings{"hive.server2.authentication": "CUSTOM", "hive.server2.custom.authentication.class": "Passwords"}
-	listed    = settings{"hive.server2.support.dynamic.service.discovery": "true", "hive.zookeeper.quorum": "127.0.0.1:{zookeeper}"}
-	tickets   = settings{
-		"hive.server2.authentication": "KERBEROS", "hadoop.security.authentication": "kerberos", "hive.server2.thrift.sasl.qop": "auth-int",
-		"hive.server2.authentication.kerberos.principal": "hive/localhost@" + realm, "hive.server2.authentication.kerberos.keytab": "{kdc}/keytab",
-		"yarn.resourcemanager.principal":               "hive/localhost@" + realm,
-		"hive.server2.authentication.spnego.principal": "HTTP/localhost@" + realm, "hive.server2.authentication.spnego.keytab": "{kdc}/keytab",
+	withoutSASL = settings{
+		"hive.server2.authentication": "NOSASL",
+	}
+	withHTTP = settings{
+		"hive.server2.transport.mode":   "http",
+		"hive.server2.thrift.http.port": "{port}",
+		"hive.server2.thrift.http.path": "gateway/hive",
+	}
+	withTLS = settings{
+		"hive.server2.use.SSL":           "true",
+		"hive.server2.keystore.path":     "{dir}/keys.jks",
+		"hive.server2.keystore.password": "loopback",
+	}
+	withPasswords = settings{
+		"hive.server2.authentication":              "CUSTOM",
+		"hive.server2.custom.authentication.class": "Passwords",
+	}
+	withDiscovery = settings{
+		"hive.server2.support.dynamic.service.discovery": "true",
+		"hive.zookeeper.quorum":                          "127.0.0.1:{zookeeper}",
+	}
+	withKerberos = settings{
+		"hive.server2.authentication":                    "KERBEROS",
+		"hadoop.security.authentication":                 "kerberos",
+		"hive.server2.thrift.sasl.qop":                   "auth-int",
+		"hive.server2.authentication.kerberos.principal": "hive/localhost@" + realm,
+		"hive.server2.authentication.kerberos.keytab":    "{kdc}/keytab",
+		"yarn.resourcemanager.principal":                 "hive/localhost@" + realm,
+		"hive.server2.authentication.spnego.principal":   "HTTP/localhost@" + realm,
+		"hive.server2.authentication.spnego.keytab":      "{kdc}/keytab",
 	}
 )
 
+// compatServices returns the variations of Hive, each on the next port after the KDC's.
 func compatServices() map[string]service {
-	all, offset := map[string]service{}, compatOffset
-	add := func(name, options string, j javaServer, first ...process) {
+	// What a client's URL needs for each feature.
+	const (
+		httpOptions     = ";transportMode=http;httpPath=gateway/hive"
+		tlsOptions      = ";ssl=true"
+		kerberosOptions = ";principal=hive/_HOST@" + realm
+	)
+
+	all := map[string]service{}
+	offset := compatOffset
+	add := func(name, urlOptions string, server javaServer, needs ...process) {
 		offset++
-		p := j.asHive(name, offset)
-		if len(first) > 0 {
-			p.after = first[0].name
+		hive := hiveProcess(name, offset, server)
+		if len(needs) > 0 {
+			hive.after = needs[0].name
 		}
-		variable := strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "_URL"
-		all[name] = service{append(first, p), variable, "jdbc:hive2://%s/default" + options}
+		all[name] = service{
+			processes: append(needs, hive),
+			variable:  strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "_URL",
+			address:   hiveURL + urlOptions,
+		}
 	}
-	const viaHTTP, principal = ";transportMode=http;httpPath=gateway/hive", ";principal=hive/_HOST@" + realm
-	old := hiveServer(settings{"hive.in.tez.test": "false"})
-	old.pom = "hive2"
-	add(Hive2, "", old)
-	add(NoSASL, ";auth=noSasl", variation(settings{"hive.server2.authentication": "NOSASL"}))
-	add(TLS, ";ssl=true", variation(overTLS, passwords, listed), hbaseProcess())
-	add(HTTP, viaHTTP, variation(overHTTP, passwords))
-	add(HTTPS, viaHTTP+";ssl=true", variation(overHTTP, overTLS))
-	add(Kerberos, principal, variation(tickets), kdcProcess())
-	add(KerberosHTTP, viaHTTP+principal, variation(tickets, overHTTP), kdcProcess())
-	all[Spark] = service{[]process{{name: Spark, offset: offset + 1, command: runSpark, ready: listening}}, "SPARK_URL", "jdbc:hive2://%s/default"}
+
+	hive2 := hiveServer(settings{"hive.in.tez.test": "false"})
+	hive2.pom = "hive2"
+	add(Hive2, "", hive2)
+	add(NoSASL, ";auth=noSasl", variation(withoutSASL))
+	add(TLS, tlsOptions, variation(withTLS, withPasswords, withDiscovery), hbaseProcess())
+	add(HTTP, httpOptions, variation(withHTTP, withPasswords))
+	add(HTTPS, httpOptions+tlsOptions, variation(withHTTP, withTLS))
+	add(Kerberos, kerberosOptions, variation(withKerberos), kdcProcess())
+	add(KerberosHTTP, httpOptions+kerberosOptions, variation(withKerberos, withHTTP), kdcProcess())
+
+	all[Spark] = service{
+		processes: []process{sparkProcess(offset + 1)},
+		variable:  "SPARK_URL",
+		address:   hiveURL,
+	}
 	return all
 }
 
-func variation(layers ...settings) javaServer {
-	j := hiveServer(settings{})
-	for _, layer := range layers {
-		maps.Copy(j.overrides, layer)
+// variation returns Hive 3 with the groups of settings, and with the files that they call for.
+func variation(groups ...settings) javaServer {
+	overrides := settings{}
+	for _, group := range groups {
+		maps.Copy(overrides, group)
 	}
-	j.flags = append(j.flags, "-Djava.security.krb5.conf=../"+KDC+"/krb5.conf")
-	j.setup = func(ctx context.Context, s *Stack, p process, java []string) error {
-		if j.overrides["hive.server2.use.SSL"] != "" {
-			if err := makeCertificate(ctx, s, p, java); err != nil {
+
+	server := hiveServer(overrides)
+	server.flags = append(server.flags, "-Djava.security.krb5.conf=../"+KDC+"/krb5.conf")
+	server.setup = func(ctx context.Context, s *Stack, p process, jvm []string) error {
+		if overrides["hive.server2.use.SSL"] != "" {
+			if err := makeCertificate(ctx, s, p, jvm); err != nil {
 				return err
 			}
 		}
-		if j.overrides["hive.server2.authentication"] != "CUSTOM" {
-			return nil
+		if overrides["hive.server2.authentication"] == "CUSTOM" {
+			return compilePasswordCheck(ctx, s, p, jvm)
 		}
-		source, _ := files.ReadFile("settings/Passwords.groovy")
-		if err := os.WriteFile(s.runPath(p.name, "Passwords.groovy"), source, 0o600); err != nil {
+		return nil
+	}
+	return server
+}
+
+// makeCertificate leaves a key in keys.jks for the server, and its certificate in ca.pem for clients.
+func makeCertificate(ctx context.Context, s *Stack, p process, jvm []string) error {
+	const (
+		keytool  = "sun.security.tools.keytool.Main -alias hive -keystore keys.jks -storepass loopback "
+		generate = "-genkeypair -keyalg RSA -keypass loopback " +
+			"-dname CN=localhost -ext san=dns:localhost,ip:127.0.0.1"
+		export = "-exportcert -rfc -file ca.pem"
+	)
+	for _, action := range []string{generate, export} {
+		argv := append(jvm, strings.Fields(keytool+action)...)
+		if err := s.runSetup(ctx, p, argv); err != nil {
 			return err
 		}
-		return s.prepare(ctx, p, append(java, "org.codehaus.groovy.tools.FileSystemCompiler", "-d", "conf", "Passwords.groovy"))
 	}
-	return j
+	return nil
 }
 
-func makeCertificate(ctx context.Context, s *Stack, p process, java []string) error {
-	keytool := func(args string) error {
-		return s.prepare(ctx, p, append(java, strings.Fields("sun.security.tools.keytool.Main -alias hive -keystore keys.jks -storepass loopback "+args)...))
-	}
-	if err := keytool("-genkeypair -keyalg RSA -keypass loopback -dname CN=localhost -ext san=dns:localhost,ip:127.0.0.1"); err != nil {
+// compilePasswordCheck puts the class Passwords into conf, which is on the server's class path.
+func compilePasswordCheck(ctx context.Context, s *Stack, p process, jvm []string) error {
+	const source = "Passwords.groovy"
+	if err := os.WriteFile(s.runPath(p.name, source), embedded("settings/"+source), 0o600); err != nil {
 		return err
 	}
-	return keytool("-exportcert -rfc -file ca.pem")
-}
-
-var spark = tool{title: "Spark 3.5", program: "spark-submit", conda: "pyspark=3.5", onlyConda: true}
-
-func runSpark(ctx context.Context, s *Stack, p process) ([]string, error) {
-	program, javaErr := s.need(ctx, java)
-	submit, err := s.need(ctx, spark)
-	if err := errors.Join(javaErr, err); err != nil {
-		return nil, err
-	}
-	jars, _ := filepath.Glob(filepath.Join(submit, "../../lib/python3*/site-packages/pyspark/jars"))
-	if len(jars) == 0 {
-		return nil, fmt.Errorf("found no jars beside %s", submit)
-	}
-	return []string{
-		program, "-cp", filepath.Join(jars[0], "*"), "-Xmx2g", "-Dfile.encoding=UTF-8", "-Duser.timezone=UTC", "-Djava.net.preferIPv4Stack=true",
-		"-Djava.io.tmpdir=" + s.runPath(p.name, "tmp"), "org.apache.spark.deploy.SparkSubmit", "--master", "local[2]",
-		"--conf", "spark.ui.enabled=false", "--conf", "spark.sql.shuffle.partitions=2", "--conf", "spark.driver.host=127.0.0.1",
-		"--class", "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2", "spark-internal",
-		"--hiveconf", "hive.server2.thrift.bind.host=127.0.0.1", "--hiveconf", "hive.server2.thrift.port=" + strconv.Itoa(s.port(p.offset)),
-	}, nil
+	argv := append(jvm, "org.codehaus.groovy.tools.FileSystemCompiler", "-d", "conf", source)
+	return s.runSetup(ctx, p, argv)
 }

@@ -8,51 +8,86 @@ import (
 // quickStart trades peak speed for a faster start, which is most of what short jobs see.
 const quickStart = "-XX:TieredStopAtLevel=1"
 
-func (j javaServer) run(main ...string) func(context.Context, *Stack, process) ([]string, error) {
-	return func(ctx context.Context, s *Stack, p process) ([]string, error) {
-		argv, err := j.command(ctx, s, p)
-		return append(argv, main...), err
+// The two processes of HDFS.
+const (
+	nameNode = "namenode"
+	dataNode = "datanode"
+)
+
+func hiveServer(overrides settings) javaServer {
+	return javaServer{
+		pom:       "hive",
+		settings:  "hive",
+		overrides: overrides,
+		flags:     []string{"-Xmx2g", "-Xverify:none", quickStart},
 	}
 }
 
-func hiveServer(overrides map[string]string) javaServer {
-	return javaServer{pom: "hive", settings: "hive", overrides: overrides, flags: []string{"-Xmx2g", "-Xverify:none", quickStart}}
-}
-
-func (j javaServer) asHive(name string, offset int) process {
+// hiveProcess starts HiveServer2 through loopback.groovy, since it ignores its bind address.
+func hiveProcess(name string, offset int, server javaServer) process {
+	const mainClass = "org.apache.hive.service.server.HiveServer2"
 	return process{
-		name: name, offset: offset, ready: listening,
-		command: j.run("groovy.ui.GroovyMain", "conf/loopback.groovy", "org.apache.hive.service.server.HiveServer2"),
+		name:    name,
+		offset:  offset,
+		command: server.command("groovy.ui.GroovyMain", "conf/loopback.groovy", mainClass),
+		ready:   listening,
 	}
 }
 
+// hbaseProcess runs ZooKeeper, the master and two region servers, so that a region can move.
 func hbaseProcess() process {
-	server := javaServer{pom: "hbase", settings: "hbase", flags: []string{"-Xmx2g", "-Xverify:none", quickStart}}
+	const mainClass = "org.apache.hadoop.hbase.master.HMaster"
+	server := javaServer{
+		pom:      "hbase",
+		settings: "hbase",
+		flags:    []string{"-Xmx2g", "-Xverify:none", quickStart},
+	}
 	return process{
-		name: HBase, offset: hbaseOffset, ready: logged("Master has completed initialization"),
-		command: server.run("org.apache.hadoop.hbase.master.HMaster", "--localRegionServers=2", "start"), // two, so that a region can move
+		name:    HBase,
+		offset:  hbaseOffset,
+		command: server.command(mainClass, "--localRegionServers=2", "start"),
+		ready:   logged("Master has completed initialization"),
 	}
 }
 
 func hdfsProcesses() []process {
-	server := javaServer{pom: "hdfs", settings: "hdfs", flags: []string{"-Xmx512m", "-Xverify:none", quickStart}}
+	server := javaServer{
+		pom:      "hdfs",
+		settings: "hdfs",
+		flags:    []string{"-Xmx512m", "-Xverify:none", quickStart},
+	}
 	return []process{
-		{name: "namenode", offset: hdfsOffset, ready: listening, command: server.formatAndRunNameNode},
 		{
-			name: "datanode", offset: hdfsOffset, ready: logged("Successfully sent block report"),
-			command: server.run("org.apache.hadoop.hdfs.server.datanode.DataNode"),
+			name:    nameNode,
+			offset:  hdfsOffset,
+			command: server.nameNodeCommand,
+			ready:   listening,
+		},
+		{
+			name:    dataNode,
+			offset:  hdfsOffset,
+			command: server.command("org.apache.hadoop.hdfs.server.datanode.DataNode"),
+			ready:   logged("Successfully sent block report"),
 		},
 	}
 }
 
-func (j javaServer) formatAndRunNameNode(ctx context.Context, s *Stack, p process) ([]string, error) {
+// nameNodeCommand formats a new file system, and returns the command line that serves it.
+func (j javaServer) nameNodeCommand(ctx context.Context, s *Stack, p process) ([]string, error) {
 	// A DataNode that outlived its NameNode holds blocks of a file system that is gone.
-	if err := s.stop("datanode"); err != nil {
+	if err := s.stop(dataNode); err != nil {
 		return nil, err
 	}
-	argv, err := j.run("org.apache.hadoop.hdfs.server.namenode.NameNode")(ctx, s, p)
+
+	jvm, err := j.configure(ctx, s, p)
 	if err != nil {
 		return nil, err
 	}
-	return argv, s.prepare(ctx, p, append(slices.Clone(argv), "-format", "-nonInteractive"))
+	serve := append(jvm, "org.apache.hadoop.hdfs.server.namenode.NameNode")
+
+	format := append(slices.Clone(serve), "-format", "-nonInteractive")
+	if err := s.runSetup(ctx, p, format); err != nil {
+		return nil, err
+	}
+	return serve, nil
 }

@@ -27,31 +27,53 @@ func (s *Stack) pid(t *testing.T, name string) int {
 	return pid
 }
 
-func TestServersListenOnLoopbackOnly(t *testing.T) {
-	table, err := os.ReadFile("/proc/net/tcp")
+// listeningSockets maps each listening TCP socket, as /proc/PID/fd names it, to its address in hex.
+func listeningSockets(t *testing.T) map[string]string {
+	// The columns of /proc/net/tcp, and the state of a socket that listens.
+	const (
+		addressColumn = 1
+		stateColumn   = 3
+		inodeColumn   = 9
+		stateListen   = "0A"
+	)
+
+	ipv4, err := os.ReadFile("/proc/net/tcp")
 	if err != nil {
 		t.Skip("only Linux lists its sockets here")
 	}
-	more, _ := os.ReadFile("/proc/net/tcp6")
-	listening := map[string]string{}
-	for line := range strings.Lines(string(table) + string(more)) {
-		if f := strings.Fields(line); f[3] == "0A" {
-			listening["socket:["+f[9]+"]"] = f[1]
+	ipv6, _ := os.ReadFile("/proc/net/tcp6")
+
+	addresses := map[string]string{}
+	for line := range strings.Lines(string(ipv4) + string(ipv6)) {
+		fields := strings.Fields(line)
+		if fields[stateColumn] == stateListen {
+			addresses["socket:["+fields[inodeColumn]+"]"] = fields[addressColumn]
 		}
 	}
+	return addresses
+}
+
+func TestServersListenOnLoopbackOnly(t *testing.T) {
+	const loopbackInHex = "0100007F:"
+
+	addresses := listeningSockets(t)
 	s, err := Open(io.Discard)
 	must(t, err)
-	entries, err := os.ReadDir(s.path("run"))
+	servers, err := os.ReadDir(s.path("run"))
 	must(t, err)
+
 	found := 0
-	for _, e := range entries {
-		descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", s.pid(t, e.Name())))
-		for _, d := range descriptors {
-			socket, _ := os.Readlink(d)
-			if address, ok := listening[socket]; ok {
-				if found++; !strings.Contains(address, "0100007F:") {
-					t.Errorf("%s listens on %s", e.Name(), address)
-				}
+	for _, server := range servers {
+		descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", s.pid(t, server.Name())))
+		for _, descriptor := range descriptors {
+			socket, _ := os.Readlink(descriptor)
+			address, ok := addresses[socket]
+			if !ok {
+				continue
+			}
+			found++
+			if !strings.Contains(address, loopbackInHex) {
+				t.Errorf("%s listens on %s", server.Name(), address)
 			}
 		}
 	}
@@ -60,8 +82,8 @@ func TestServersListenOnLoopbackOnly(t *testing.T) {
 	}
 }
 
-// A second stack, with MySQL alone, which shares the first one's downloads.
 func TestAStackReusesRecoversAndStopsWhatItStarted(t *testing.T) {
+	// This is a second stack, with MySQL alone, which shares the first one's downloads.
 	first, err := Open(io.Discard)
 	must(t, err)
 	s := &Stack{dir: t.TempDir(), progress: io.Discard}
@@ -70,21 +92,28 @@ func TestAStackReusesRecoversAndStopsWhatItStarted(t *testing.T) {
 	must(t, os.Symlink(first.path("tools"), s.path("tools")))
 	defer func() { must(t, s.Down(t.Context())) }()
 
+	// A borrower uses a server that is up, and leaves it so.
 	must(t, s.Up(t.Context(), MySQL))
-	kept := s.pid(t, MySQL)
+	pid := s.pid(t, MySQL)
 	release, err := s.Borrow(t.Context(), MySQL)
 	must(t, err)
-	if must(t, release()); !s.running(MySQL) || s.pid(t, MySQL) != kept {
+	must(t, release())
+	if !s.running(MySQL) || s.pid(t, MySQL) != pid {
 		t.Fatal("a borrower restarted or stopped a server that was up")
 	}
-	for must(t, killGroup(kept)); s.running(MySQL); {
+
+	must(t, killGroup(pid))
+	for s.running(MySQL) {
 		time.Sleep(10 * time.Millisecond)
 	}
+
+	// After that crash, a borrower starts a server of its own, and stops it again.
 	release, err = s.Borrow(t.Context(), MySQL)
 	must(t, err)
 	_, _, err = s.Address(MySQL)
 	must(t, err)
-	if must(t, release()); s.running(MySQL) {
+	must(t, release())
+	if s.running(MySQL) {
 		t.Error("the borrower left its server running")
 	}
 }

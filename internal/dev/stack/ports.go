@@ -7,13 +7,16 @@ import (
 	"strconv"
 )
 
-// The servers share one block of ports, so that Hive can be told where HBase will be before HBase runs.
+// The servers share one block of ports, so that Hive can be told HBase's port before HBase runs.
 // The block lies away from the servers' usual ports and below the ephemeral range.
 const (
 	firstBlock = 21000
 	lastBlock  = 30000
 	blockSize  = 100
+)
 
+// Where each server's ports start within the block.
+const (
 	mysqlOffset   = 0
 	mariadbOffset = 1
 	hiveOffset    = 2
@@ -22,13 +25,21 @@ const (
 	compatOffset  = 30
 )
 
+// maxPortsPerProcess allows a process the placeholders {port} to {port+9}.
+const maxPortsPerProcess = 10
+
+// portsFile holds the first port of the block in use.
+const portsFile = "ports"
+
 func (s *Stack) port(offset int) int {
-	text, _ := os.ReadFile(s.path("ports")) // absent only while nothing runs
+	text, _ := os.ReadFile(s.path(portsFile)) // absent only while nothing runs
 	base, _ := strconv.Atoi(string(text))
 	return base + offset
 }
 
-func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
+func loopback(port int) string {
+	return net.JoinHostPort("127.0.0.1", strconv.Itoa(port))
+}
 
 // choosePorts keeps the block while any server runs, and otherwise takes the first free one.
 func (s *Stack) choosePorts() error {
@@ -41,9 +52,10 @@ func (s *Stack) choosePorts() error {
 			return nil
 		}
 	}
+
 	for base := firstBlock; base < lastBlock; base += blockSize {
 		if blockIsFree(base) {
-			return os.WriteFile(s.path("ports"), []byte(strconv.Itoa(base)), 0o600)
+			return os.WriteFile(s.path(portsFile), []byte(strconv.Itoa(base)), 0o600)
 		}
 	}
 	return errors.New("found no block of free ports on 127.0.0.1")
@@ -51,11 +63,11 @@ func (s *Stack) choosePorts() error {
 
 func blockIsFree(base int) bool {
 	for port := base; port < base+blockSize; port++ {
-		l, err := net.Listen("tcp", loopback(port))
+		listener, err := net.Listen("tcp", loopback(port))
 		if err != nil {
 			return false
 		}
-		_ = l.Close()
+		_ = listener.Close()
 	}
 	return true
 }

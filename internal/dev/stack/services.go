@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,40 +22,100 @@ type service struct {
 	address   string    // its value, with %s for host and port
 }
 
-// A process is one server program.
-type process struct {
-	name   string
-	offset int    // of its first port
-	after  string // a process of the same service that must be ready first
-	// command installs what is missing, fills the process's folder, and returns the command line.
-	command func(ctx context.Context, s *Stack, p process) ([]string, error)
-	ready   func(ctx context.Context, s *Stack, p process) bool
-}
+// The forms of a service's address.
+const (
+	hiveURL  = "jdbc:hive2://%s/default"
+	mysqlDSN = "root@tcp(%s)/" + database
+	hostPort = "%s"
+)
 
 func services() map[string]service {
-	const dsn = "root@tcp(%s)/" + database
 	all := map[string]service{
-		Hive:    {[]process{hiveServer(nil).asHive(Hive, hiveOffset)}, "HIVE_URL", "jdbc:hive2://%s/default"},
-		MySQL:   {[]process{mysqlProcess(MySQL, mysqlOffset, findMySQL)}, "MYSQL_DSN", dsn},
-		MariaDB: {[]process{mysqlProcess(MariaDB, mariadbOffset, findMariaDB)}, "MARIADB_DSN", dsn},
-		HBase:   {[]process{hbaseProcess()}, "HBASE_ZK", "%s"},
-		HDFS:    {hdfsProcesses(), "HDFS_ADDR", "%s"},
+		Hive: {
+			processes: []process{hiveProcess(Hive, hiveOffset, hiveServer(nil))},
+			variable:  "HIVE_URL",
+			address:   hiveURL,
+		},
+		MySQL: {
+			processes: []process{mysqlProcess(MySQL, mysqlOffset, findMySQL)},
+			variable:  "MYSQL_DSN",
+			address:   mysqlDSN,
+		},
+		MariaDB: {
+			processes: []process{mysqlProcess(MariaDB, mariadbOffset, findMariaDB)},
+			variable:  "MARIADB_DSN",
+			address:   mysqlDSN,
+		},
+		HBase: {
+			processes: []process{hbaseProcess()},
+			variable:  "HBASE_ZK",
+			address:   hostPort,
+		},
+		HDFS: {
+			processes: hdfsProcesses(),
+			variable:  "HDFS_ADDR",
+			address:   hostPort,
+		},
 	}
 	maps.Copy(all, compatServices())
 	return all
 }
 
+// processesOf returns the processes of the named services. One that they share is listed once.
+func processesOf(names []string) ([]process, error) {
+	var all []process
+	for _, name := range names {
+		svc, ok := services()[name]
+		if !ok {
+			return nil, fmt.Errorf("no service is called %q: choose from %v", name, Names())
+		}
+		for _, p := range svc.processes {
+			if _, listed := findProcess(all, p.name); !listed {
+				all = append(all, p)
+			}
+		}
+	}
+	return all, nil
+}
+
+func findProcess(processes []process, name string) (process, bool) {
+	for _, p := range processes {
+		if p.name == name {
+			return p, true
+		}
+	}
+	return process{}, false
+}
+
 // Names lists the services.
-func Names() []string { return slices.Sorted(maps.Keys(services())) }
+func Names() []string {
+	return slices.Sorted(maps.Keys(services()))
+}
 
 // File returns the path of a file in the folder of a running server, such as its certificate.
-func (s *Stack) File(server, name string) string { return s.runPath(server, name) }
+func (s *Stack) File(server, name string) string {
+	return s.runPath(server, name)
+}
 
-// Address returns the URL, DSN or address of a running service, and the variable that the examples read it from.
+// Address returns the URL, DSN or address of a running service,
+// and the environment variable that the examples read it from.
 func (s *Stack) Address(name string) (variable, address string, err error) {
 	svc, ok := services()[name]
-	if !ok || slices.ContainsFunc(svc.processes, func(p process) bool { return !s.running(p.name) }) {
-		return "", "", fmt.Errorf("%s is not running: start it with `go run ./examples/localstack up %[1]s`", name)
+	if !ok || !s.allRunning(svc.processes) {
+		return "", "", fmt.Errorf(
+			"%s is not running: start it with `go run ./examples/localstack up %[1]s`", name)
 	}
-	return svc.variable, fmt.Sprintf(svc.address, loopback(s.port(svc.processes[len(svc.processes)-1].offset))), nil
+
+	last := svc.processes[len(svc.processes)-1]
+	address = fmt.Sprintf(svc.address, loopback(s.port(last.offset)))
+	return svc.variable, address, nil
+}
+
+func (s *Stack) allRunning(processes []process) bool {
+	for _, p := range processes {
+		if !s.running(p.name) {
+			return false
+		}
+	}
+	return true
 }

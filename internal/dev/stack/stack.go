@@ -10,11 +10,20 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
+)
+
+// The lock files that programs which share the stack agree on.
+const (
+	// stackLock is held by the one program that is installing, starting or stopping something.
+	stackLock = "stack.lock"
+	// borrowersLock is shared by all borrowers, so an exclusive lock on it shows that none is left.
+	borrowersLock = "borrowers.lock"
+
+	lockPollInterval = 200 * time.Millisecond
 )
 
 // Stack is the user's one set of local servers.
@@ -35,26 +44,38 @@ func Open(progress io.Writer) (*Stack, error) {
 
 // Up starts those of the services that are not running. They run until Down.
 func (s *Stack) Up(ctx context.Context, names ...string) error {
-	return s.locked(ctx, func() error {
+	return s.withLock(ctx, func() error {
 		started, err := s.start(ctx, names)
-		for _, p := range started {
-			err = errors.Join(err, os.WriteFile(s.runPath(p.name, keepFile), nil, 0o600))
-		}
 		if err != nil {
+			return errors.Join(err, s.stopUnused())
+		}
+		if err := s.keep(started); err != nil {
 			return errors.Join(err, s.stopUnused())
 		}
 		return nil
 	})
 }
 
+// keep marks processes so that stopUnused leaves them running.
+func (s *Stack) keep(processes []process) error {
+	var errs []error
+	for _, p := range processes {
+		errs = append(errs, os.WriteFile(s.runPath(p.name, keepFile), nil, 0o600))
+	}
+	return errors.Join(errs...)
+}
+
 // Borrow is Up for one job. The last borrower to call release stops what no Up asked for,
 // which includes anything that a killed borrower left.
 func (s *Stack) Borrow(ctx context.Context, names ...string) (release func() error, err error) {
-	lease := flock.New(s.path("borrowers.lock"))
+	lease := flock.New(s.path(borrowersLock))
 	release = func() error {
-		return errors.Join(lease.Close(), s.locked(context.WithoutCancel(ctx), s.stopUnused))
+		unlockErr := lease.Close()
+		stopErr := s.withLock(context.WithoutCancel(ctx), s.stopUnused)
+		return errors.Join(unlockErr, stopErr)
 	}
-	err = s.locked(ctx, func() error {
+
+	err = s.withLock(ctx, func() error {
 		if err := lease.RLock(); err != nil {
 			return err
 		}
@@ -72,88 +93,103 @@ func (s *Stack) Borrow(ctx context.Context, names ...string) (release func() err
 
 // Down stops every server and deletes its data.
 func (s *Stack) Down(ctx context.Context) error {
-	return s.locked(ctx, func() error { return s.stopIf(func(string) bool { return true }) })
+	return s.withLock(ctx, func() error {
+		return s.stopIf(func(string) bool { return true })
+	})
 }
 
+// stopUnused stops the processes that no Up asked for, unless a borrower remains.
 func (s *Stack) stopUnused() error {
-	lease := flock.New(s.path("borrowers.lock"))
-	if alone, err := lease.TryLock(); !alone {
-		return err
+	lease := flock.New(s.path(borrowersLock))
+	noBorrowers, err := lease.TryLock()
+	if !noBorrowers {
+		return err // nil if the lock is merely held
 	}
-	err := s.stopIf(func(name string) bool {
-		_, err := os.Stat(s.runPath(name, keepFile))
-		return err != nil
+
+	err = s.stopIf(func(name string) bool {
+		return !exists(s.runPath(name, keepFile))
 	})
 	return errors.Join(err, lease.Close())
 }
 
-func (s *Stack) stopIf(wanted func(name string) bool) error {
+// stopIf goes on after a failure, so that as much as possible is stopped.
+func (s *Stack) stopIf(shouldStop func(name string) bool) error {
 	entries, err := os.ReadDir(s.path("run"))
+	errs := []error{err}
 	for _, e := range entries {
-		if wanted(e.Name()) {
-			err = errors.Join(err, s.stop(e.Name()))
+		if shouldStop(e.Name()) {
+			errs = append(errs, s.stop(e.Name()))
 		}
 	}
-	return err
+	return errors.Join(errs...)
 }
 
 // start returns the processes of the named services once all of them answer.
 func (s *Stack) start(ctx context.Context, names []string) ([]process, error) {
-	var wanted []process
-	for _, name := range names {
-		svc, ok := services()[name]
-		if !ok {
-			return nil, fmt.Errorf("no service is called %q: choose from %v", name, Names())
-		}
-		for _, p := range svc.processes {
-			if !slices.ContainsFunc(wanted, func(q process) bool { return q.name == p.name }) {
-				wanted = append(wanted, p)
-			}
-		}
+	processes, err := processesOf(names)
+	if err != nil {
+		return nil, err
 	}
 	if err := s.choosePorts(); err != nil {
 		return nil, err
 	}
-	// Installs share one Maven repository, so they take turns. Servers boot side by side.
-	for _, p := range wanted {
-		if i := slices.IndexFunc(wanted, func(q process) bool { return q.name == p.after }); i >= 0 {
-			if err := s.await(ctx, wanted[i]); err != nil {
+
+	// Installs share one Maven repository, so the launches take turns.
+	for _, p := range processes {
+		if dependency, ok := findProcess(processes, p.after); ok {
+			if err := s.awaitReady(ctx, dependency); err != nil {
 				return nil, err
 			}
 		}
-		if !s.running(p.name) {
-			if err := s.launch(ctx, p); err != nil {
-				return nil, fmt.Errorf("starting %s: %w", p.name, err)
-			}
+		if s.running(p.name) {
+			continue
+		}
+		if err := s.launch(ctx, p); err != nil {
+			return nil, fmt.Errorf("starting %s: %w", p.name, err)
 		}
 	}
+
+	// The servers boot side by side.
 	group, ctx := errgroup.WithContext(ctx)
-	for _, p := range wanted {
-		group.Go(func() error { return s.await(ctx, p) })
+	for _, p := range processes {
+		group.Go(func() error { return s.awaitReady(ctx, p) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return wanted, nil
+	return processes, nil
 }
 
-func (s *Stack) locked(ctx context.Context, fn func() error) error {
-	lock := flock.New(s.path("stack.lock"))
-	if got, _ := lock.TryLock(); !got {
+// withLock calls fn while no other program is changing the stack.
+func (s *Stack) withLock(ctx context.Context, fn func() error) error {
+	lock := flock.New(s.path(stackLock))
+	if locked, _ := lock.TryLock(); !locked {
 		s.say("waiting for another program that is starting or stopping the servers")
-		if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+		if _, err := lock.TryLockContext(ctx, lockPollInterval); err != nil {
 			return err
 		}
 	}
-	return errors.Join(fn(), lock.Close())
+
+	err := fn()
+	return errors.Join(err, lock.Close())
 }
 
+// path returns a path in the stack's folder.
 func (s *Stack) path(parts ...string) string {
-	return filepath.Join(append([]string{s.dir}, parts...)...)
+	return filepath.Join(s.dir, filepath.Join(parts...))
 }
 
+// runPath returns a path in the folder of the named process.
 func (s *Stack) runPath(name string, parts ...string) string {
-	return s.path(append([]string{"run", name}, parts...)...)
+	return s.path("run", name, filepath.Join(parts...))
 }
 
-func (s *Stack) say(line string) { _, _ = fmt.Fprintln(s.progress, "stack:", line) }
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// say reports progress.
+func (s *Stack) say(line string) {
+	_, _ = fmt.Fprintln(s.progress, "stack:", line)
+}
