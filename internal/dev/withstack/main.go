@@ -27,17 +27,25 @@ func run(args []string) error {
 	if len(args) < 2 {
 		return errors.New("usage: withstack SERVICE,... COMMAND [ARGUMENT...]")
 	}
+	services := strings.Split(args[0], ",")
+	command := args[1:]
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+
 	servers, err := stack.Open(os.Stderr)
 	if err != nil {
 		return err
 	}
-	release, err := servers.Borrow(ctx, strings.Split(args[0], ",")...)
+	release, err := servers.Borrow(ctx, services...)
 	if err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, args[1], args[2:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	return errors.Join(cmd.Run(), release())
+
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
+	err = cmd.Run()
+	return errors.Join(err, release())
 }
