@@ -15,30 +15,44 @@ import (
 	"github.com/hivebridge/hivebridge/internal/dev/stack"
 )
 
-// HBase is the name of a table that does not exist yet, and is deleted when the test ends.
+// HBase is a connection to HBase, with the name of a table that does not exist yet.
 type HBase struct {
-	Address, Table string
-	Client         gohbase.Client
-	Admin          gohbase.AdminClient
-	t              testing.TB
+	Address string // of ZooKeeper
+	Table   string
+	Client  gohbase.Client
+	Admin   gohbase.AdminClient
+	t       testing.TB
 }
 
-// NewHBase connects.
+// NewHBase connects, and deletes the table when the test ends.
 func NewHBase(t testing.TB) *HBase {
 	t.Helper()
 	logrus.SetOutput(io.Discard)
+
 	address := Address(t, stack.HBase)
-	h := &HBase{address, Name(), gohbase.NewClient(address), gohbase.NewAdminClient(address), t}
-	t.Cleanup(func() {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-		defer cancel()
-		_ = h.Admin.DisableTable(hrpc.NewDisableTable(ctx, []byte(h.Table))) // the test may never have made it
-		last := hrpc.NewDeleteTable(ctx, []byte(h.Table))
-		_ = h.Admin.DeleteTable(last)
-		h.Client.Close()
-		last.Region().Client().Close() // the admin client's connection
-	})
+	h := &HBase{
+		Address: address,
+		Table:   Name(),
+		Client:  gohbase.NewClient(address),
+		Admin:   gohbase.NewAdminClient(address),
+		t:       t,
+	}
+	t.Cleanup(h.cleanUp)
 	return h
+}
+
+func (h *HBase) cleanUp() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+
+	// These fail if the test never made the table.
+	_ = h.Admin.DisableTable(hrpc.NewDisableTable(ctx, []byte(h.Table)))
+	deletion := hrpc.NewDeleteTable(ctx, []byte(h.Table))
+	_ = h.Admin.DeleteTable(deletion)
+
+	h.Client.Close()
+	// The admin client has no Close, so its connection is reached through its last request.
+	deletion.Region().Client().Close()
 }
 
 // Scan calls each with the cells of every row from start to stop.
@@ -46,9 +60,11 @@ func (h *HBase) Scan(table string, start, stop []byte, each func([]*hrpc.Cell)) 
 	h.t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
+
 	request, err := hrpc.NewScanRange(ctx, []byte(table), start, stop)
 	Must(h.t, err)
-	for scanner := h.Client.Scan(request); ; {
+	scanner := h.Client.Scan(request)
+	for {
 		row, err := scanner.Next()
 		if err == io.EOF {
 			return
@@ -77,8 +93,11 @@ func (h *HBase) Servers() (names []string) {
 	h.t.Helper()
 	status, err := h.Admin.ClusterStatus()
 	Must(h.t, err)
-	for _, s := range status.LiveServers {
-		names = append(names, fmt.Sprintf("%s,%d,%d", s.Server.GetHostName(), s.Server.GetPort(), s.Server.GetStartCode()))
+
+	for _, entry := range status.LiveServers {
+		server := entry.Server
+		name := fmt.Sprintf("%s,%d,%d", server.GetHostName(), server.GetPort(), server.GetStartCode())
+		names = append(names, name)
 	}
 	return names
 }
