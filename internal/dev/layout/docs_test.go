@@ -11,14 +11,17 @@ import (
 
 var (
 	wholeProgram = regexp.MustCompile("(?s)```go\n(package .*?)```")
-	code         = regexp.MustCompile("(?s)```.*?```")
-	link         = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+	codeBlock    = regexp.MustCompile("(?s)```.*?```")
+	relativeLink = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
 )
 
+// pages returns the text of the README and of each Markdown file one folder down, by path.
 func pages(t *testing.T) map[string]string {
 	files, _ := filepath.Glob("../../../*/*.md")
+	files = append(files, "../../../README.md")
+
 	all := map[string]string{}
-	for _, file := range append(files, "../../../README.md") {
+	for _, file := range files {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
@@ -31,10 +34,12 @@ func pages(t *testing.T) map[string]string {
 func TestTheProgramsInTheDocsCompileAndPass(t *testing.T) {
 	found := 0
 	for page, text := range pages(t) {
-		for _, m := range wholeProgram.FindAllStringSubmatch(text, -1) {
+		for _, match := range wholeProgram.FindAllStringSubmatch(text, -1) {
 			found++
+			program := match[1]
+
 			file := filepath.Join(t.TempDir(), "page_test.go")
-			if err := os.WriteFile(file, []byte(m[1]), 0o600); err != nil {
+			if err := os.WriteFile(file, []byte(program), 0o600); err != nil {
 				t.Fatal(err)
 			}
 			if out, err := exec.Command("go", "test", file).CombinedOutput(); err != nil {
@@ -49,8 +54,10 @@ func TestTheProgramsInTheDocsCompileAndPass(t *testing.T) {
 
 func TestTheLinksInTheDocsLeadSomewhere(t *testing.T) {
 	for page, text := range pages(t) {
-		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), m[1])); err != nil {
+		prose := codeBlock.ReplaceAllString(text, "")
+		for _, match := range relativeLink.FindAllStringSubmatch(prose, -1) {
+			target := filepath.Join(filepath.Dir(page), match[1])
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}
 		}
