@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,159 +25,125 @@ var (
 	seed   = flag.Uint64("seed", 1, "the seed of the first trial")
 )
 
-// patience is each client's limit for a reply. A run that takes hangLimit has hung.
 const (
-	patience  = 3 * time.Second
-	hangLimit = 90 * time.Second
+	clientTimeout = 3 * time.Second  // each client's limit for a reply
+	hangLimit     = 90 * time.Second // a trial that takes this long has hung
 )
 
 func TestMain(m *testing.M) { os.Exit(live.BuildPrograms(m)) }
 
-// A job writes one version of its data over another.
-type job struct {
-	run func(ctx context.Context, version int) error
-	// program is the same job as a command, if there is one.
-	program func(t *testing.T, version int) *live.Program
-	// state returns the version that the target holds whole, or -1.
-	state func() int
-	// partial says that a failure may leave some of the rows, and mayLand that it may leave all of them.
-	partial, mayLand bool
-	// leftovers returns temporary files and tables.
-	leftovers func() []string
-	networks  []*Network
-
-	version int
-	took    time.Duration
-	traffic map[*Network]int64
+// A scenario is a job, and a way to make it fail.
+type scenario struct {
+	name string
+	job  *job
+	// run runs the job under the fault, and returns the job's error.
+	run func(*trial) error
 }
 
+// A trial is one run of a scenario, with a seed of its own.
 type trial struct {
 	*testing.T
 	*job
 	random *rand.Rand
 	ctx    context.Context
-	killed bool // so its outcome is whatever it had reached
+
+	killed bool // the job was killed, so its outcome is whatever it had reached
 	missed bool // the job ended before the fault could strike
 }
 
-type scenario struct {
-	name string
-	job  *job
-	run  func(*trial) error
-}
-
-func (j *job) measure(t *testing.T) {
-	for range 2 { // the first run warms the servers
-		j.version++
-		start := time.Now()
-		live.Must(t, j.run(t.Context(), j.version))
-		j.took, j.traffic = time.Since(start), map[*Network]int64{}
-		for _, n := range j.networks {
-			j.traffic[n], _ = n.Arm(nil)
-		}
-	}
-}
-
-func (t *trial) moment() time.Duration { return time.Duration(t.random.Int64N(int64(t.took))) }
-
-func (t *trial) under(n *Network, f Fault) error {
-	n.Arm(&f)
-	err := t.run(t.ctx, t.version)
-	_, t.missed = n.Arm(nil)
-	return err
-}
-
-func atRandomByte(n *Network, kind Kind) func(*trial) error {
-	return func(t *trial) error { return t.under(n, Fault{Kind: kind, After: t.random.Int64N(t.traffic[n])}) }
-}
-
-func cancelled(t *trial) error {
-	ctx, cancel := context.WithTimeout(t.ctx, t.moment())
-	defer cancel()
-	err := t.run(ctx, t.version)
-	t.missed = err == nil
-	return err
-}
-
-func killed(t *trial) error {
-	p := t.program(t.T, t.version)
-	live.Must(t.T, p.Start())
-	defer time.AfterFunc(t.moment(), func() { _ = p.Process.Kill() }).Stop()
-	err := p.Wait()
-	t.killed, t.missed = true, err == nil
-	return err
-}
-
-// diskFull limits the size of files, which fails a write as a full disk does and needs no privilege.
-func diskFull(t *trial) error {
-	p := t.program(t.T, t.version)
-	p.Path, p.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$@"`, t.random.IntN(60)), "sh"}, p.Args...)
-	p.Exits(1, "file too large")
-	return errors.New(p.Log.String())
-}
-
-func twoCopies(t *trial) error {
-	first, second := t.program(t.T, t.version), t.program(t.T, t.version)
-	live.Must(t.T, first.Start())
-	time.Sleep(t.moment() / 4)
-	second.Exits(0)
-	first.Exits(0)
-	return nil
-}
-
 func TestCampaign(t *testing.T) {
-	scenarios := append(append(exportScenarios(t), logScenarios(t)...), hbaseScenarios(t)...)
+	hive := live.NewHive(t,
+		"CREATE TABLE t (n int, version int) STORED AS ORC",
+		"SET hive.compute.query.using.stats=false",
+	)
+	scenarios := slices.Concat(
+		exportScenarios(t, hive),
+		loadScenarios(t, hive),
+		logScenarios(t),
+		hbaseScenarios(t),
+	)
+
 	outcomes := map[string]int{}
 	for i := range max(*trials, len(scenarios)) {
-		s, number := scenarios[i%len(scenarios)], *seed+uint64(i)
-		t.Run(fmt.Sprintf("%s, seed %d", s.name, number), func(t *testing.T) {
+		s := scenarios[i%len(scenarios)]
+		trialSeed := *seed + uint64(i)
+		t.Run(fmt.Sprintf("%s, seed %d", s.name, trialSeed), func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
 			defer cancel()
-			outcomes[(&trial{T: t, job: s.job, random: rand.New(rand.NewPCG(number, 0)), ctx: ctx}).check(s)]++
+
+			current := &trial{T: t, job: s.job, random: rand.New(rand.NewPCG(trialSeed, 0)), ctx: ctx}
+			outcome := current.check(s)
+			outcomes[outcome]++
 		})
 	}
 	t.Logf("%d scenarios: %v", len(scenarios), outcomes)
 }
 
+// check runs the scenario, and checks that the job told the truth, can be rerun and left nothing behind.
 func (t *trial) check(s scenario) (outcome string) {
-	before := goleak.IgnoreCurrent()
+	earlierGoroutines := goleak.IgnoreCurrent()
+
 	t.version++
 	err := s.run(t)
 	if t.ctx.Err() != nil {
 		t.Fatal("the job hung:", err)
 	}
-	unknown := errors.Is(err, mysqlsink.ErrOutcomeUnknown) || t.killed || t.mayLand
-	switch state := t.state(); {
-	case err == nil && state != t.version:
-		t.Errorf("success was claimed, and the target is at %d, not %d", state, t.version)
-	case t.missed:
-		outcome = "ended before the fault"
-	case err == nil:
-		outcome = "succeeded"
-	case t.partial:
-		outcome = "failed, some rows written"
-	case state == t.version-1:
-		outcome = "failed, old"
-	case state == t.version && unknown:
-		outcome = "failed, new"
-	default:
-		t.Errorf("after %v, the target is at %d, not %d", err, state, t.version-1)
-	}
-	if err := t.run(t.ctx, t.version); err != nil || t.state() != t.version {
-		t.Fatalf("the rerun gave %v, and the target is at %d, not %d", err, t.state(), t.version)
+	outcome = t.checkOutcome(err)
+
+	err = t.run(t.ctx, t.version)
+	if err != nil || t.targetVersion() != t.version {
+		t.Fatalf("the rerun gave %v, and the target is at %d, not %d", err, t.targetVersion(), t.version)
 	}
 	if left := t.leftovers(); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
-	if t.partial && !strings.HasSuffix(s.name, "cancelled") { // gohbase's leaks on a failed network are the documented exception
-		return outcome
+
+	// gohbase leaks when the network fails, which is the documented exception.
+	hbaseNetworkFailed := t.mayWriteSome && !strings.HasSuffix(s.name, "cancelled")
+	if !hbaseNetworkFailed {
+		t.checkLeaks(earlierGoroutines)
 	}
-	t.awaitHangUps()
-	// The checks' own HBase client may reconnect, so a connection's two goroutines are left to the proxies, which only the job uses.
-	const connection = "github.com/tsuna/gohbase/region.(*client)."
-	goleak.VerifyNone(t, before, goleak.IgnoreAnyFunction(connection+"processRPCs"), goleak.IgnoreAnyFunction(connection+"receiveRPCs"))
-	t.awaitHangUps() // of a dial that was still under way
 	return outcome
+}
+
+// checkOutcome compares the job's error with what the target holds, and names the outcome.
+func (t *trial) checkOutcome(err error) (outcome string) {
+	mayHaveWritten := errors.Is(err, mysqlsink.ErrOutcomeUnknown) || t.killed || t.mayWriteAll
+	found := t.targetVersion()
+
+	switch {
+	case err == nil && found != t.version:
+		t.Errorf("success was claimed, and the target is at %d, not %d", found, t.version)
+	case t.missed:
+		outcome = "ended before the fault"
+	case err == nil:
+		outcome = "succeeded"
+	case t.mayWriteSome:
+		outcome = "failed, some rows written"
+	case found == t.version-1:
+		outcome = "failed, old"
+	case found == t.version && mayHaveWritten:
+		outcome = "failed, new"
+	default:
+		t.Errorf("after %v, the target is at %d, not %d", err, found, t.version-1)
+	}
+	return outcome
+}
+
+// checkLeaks fails the trial if the job left a connection or a goroutine.
+func (t *trial) checkLeaks(earlierGoroutines goleak.Option) {
+	t.awaitHangUps()
+
+	// The checks' own HBase client may reconnect, so the two goroutines of a connection are ignored.
+	// A connection that the job leaks still shows at the proxies, which only the job uses.
+	const regionClient = "github.com/tsuna/gohbase/region.(*client)."
+	goleak.VerifyNone(t,
+		earlierGoroutines,
+		goleak.IgnoreAnyFunction(regionClient+"processRPCs"),
+		goleak.IgnoreAnyFunction(regionClient+"receiveRPCs"),
+	)
+
+	t.awaitHangUps() // again, for a dial that was still under way
 }
 
 func (t *trial) awaitHangUps() {
@@ -188,22 +155,4 @@ func (t *trial) awaitHangUps() {
 			t.Fatal("a connection is left open")
 		}
 	}
-}
-
-func names(t *testing.T, dir string, keep ...string) (found []string) {
-	entries, err := os.ReadDir(dir)
-	live.Must(t, err)
-	for _, e := range entries {
-		if len(keep) == 0 || e.Name() != keep[0] {
-			found = append(found, e.Name())
-		}
-	}
-	return found
-}
-
-func proxy(t *testing.T, n *Network, target string) string {
-	address, err := n.Proxy(target)
-	live.Must(t, err)
-	t.Cleanup(n.Close)
-	return address
 }

@@ -21,62 +21,100 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
+const hbaseKeys = 10000
+
 // behindProxies returns a ZooKeeper address through which every region server is reached by proxy too.
 func behindProxies(t *testing.T, h *live.HBase, n *Network) string {
-	varint := func(port string) string {
-		number, _ := strconv.ParseUint(port, 10, 16)
-		return string(binary.AppendUvarint(nil, number))
-	}
 	for _, server := range h.Servers() {
 		port := strings.Split(server, ",")[1]
-		_, other, _ := net.SplitHostPort(proxy(t, n, "127.0.0.1:"+port))
+		_, proxyPort, _ := net.SplitHostPort(proxy(t, n, "127.0.0.1:"+port))
 		n.Replacements = append(n.Replacements,
-			[2]string{"localhost:" + port, "localhost:" + other},                       // in hbase:meta
-			[2]string{"localhost\x10" + varint(port), "localhost\x10" + varint(other)}) // in ZooKeeper
+			[2]string{addressInMeta(port), addressInMeta(proxyPort)},
+			[2]string{addressInZooKeeper(port), addressInZooKeeper(proxyPort)},
+		)
 	}
 	return proxy(t, n, h.Address)
 }
 
+// addressInMeta returns a region server's address as the table hbase:meta holds it.
+func addressInMeta(port string) string {
+	return "localhost:" + port
+}
+
+// addressInZooKeeper returns a region server's address as ZooKeeper holds it, in protobuf.
+func addressInZooKeeper(port string) string {
+	const portTag = "\x10" // field 2, a varint
+
+	number, _ := strconv.ParseUint(port, 10, 16)
+	return "localhost" + portTag + string(binary.AppendUvarint(nil, number))
+}
+
+// hbaseRows returns a row of (id, version) for each key.
+// Every tenth key comes first with a wrong version, which its next row must overwrite.
+func hbaseRows(version int) transfer.Source {
+	var rows []transfer.Row
+	for id := range hbaseKeys {
+		if id%10 == 0 {
+			rows = append(rows, transfertest.Row(fmt.Sprint(id), "-1"))
+		}
+		rows = append(rows, transfertest.Row(fmt.Sprint(id), fmt.Sprint(version)))
+	}
+	return transfertest.NewSource(transfer.Strings("id", "version"), rows...)
+}
+
+func versionInHBase(h *live.HBase) int {
+	rowsByVersion := map[string]int{}
+	h.Scan(h.Table, nil, nil, func(cells []*hrpc.Cell) {
+		rowsByVersion[string(cells[0].Value)]++
+	})
+
+	for text, rows := range rowsByVersion {
+		if rows == hbaseKeys {
+			version, _ := strconv.Atoi(text)
+			return version
+		}
+	}
+	return noVersion
+}
+
 func hbaseScenarios(t *testing.T) []scenario {
-	const keys = 10000
-	h, toHBase := live.NewHBase(t), &Network{}
+	const minBytesPerPut = 20
+
+	h := live.NewHBase(t)
+	toHBase := &Network{}
 	address := behindProxies(t, h, toHBase)
 	salter, _ := rowkey.New(4, nil)
-	mapping := &hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"id"}, Salter: salter}, Cells: hbasemap.Family("cf", "version")}
+	mapping := &hbasemap.Mapping{
+		Key:   hbasemap.Key{Columns: []string{"id"}, Salter: salter},
+		Cells: hbasemap.Family("cf", "version"),
+	}
+
 	write := &job{
-		networks: []*Network{toHBase}, partial: true, leftovers: func() []string { return nil },
 		run: func(ctx context.Context, version int) error {
-			var rows []transfer.Row
-			for id := range keys {
-				if id%10 == 0 { // which the next row must overwrite
-					rows = append(rows, transfertest.Row(fmt.Sprint(id), "-1"))
-				}
-				rows = append(rows, transfertest.Row(fmt.Sprint(id), fmt.Sprint(version)))
-			}
-			sink := hbasesink.New(address, h.Table, mapping, &hbasesink.Options{Create: true, Timeout: patience})
-			_, err := transfer.Copy(ctx, sink, transfertest.NewSource(transfer.Strings("id", "version"), rows...), nil)
+			options := &hbasesink.Options{Create: true, Timeout: clientTimeout}
+			sink := hbasesink.New(address, h.Table, mapping, options)
+			_, err := transfer.Copy(ctx, sink, hbaseRows(version), nil)
 			return err
 		},
-		state: func() int {
-			counts := map[string]int{}
-			h.Scan(h.Table, nil, nil, func(cells []*hrpc.Cell) { counts[string(cells[0].Value)]++ })
-			for version, n := range counts {
-				if number, _ := strconv.Atoi(version); n == keys {
-					return number
-				}
-			}
-			return -1
-		},
+		targetVersion: func() int { return versionInHBase(h) },
+		leftovers:     func() []string { return nil },
+		networks:      []*Network{toHBase},
+		mayWriteSome:  true,
 	}
-	if write.measure(t); write.traffic[toHBase] < keys*20 {
+	write.measure(t)
+
+	if write.traffic[toHBase] < hbaseKeys*minBytesPerPut {
 		t.Fatal("the puts do not pass through the proxy")
 	}
-	if write.state() != write.version { // which also connects the test's own client, before goroutines are counted
+	// This scan also connects the test's own client, before goroutines are counted.
+	if write.targetVersion() != write.version {
 		t.Fatal("a run with no fault lost rows")
 	}
-	all := []scenario{{"HBase cancelled", write, cancelled}}
-	for _, kind := range []Kind{Cut, Reset, Stall} {
-		all = append(all, scenario{"HBase " + string(kind), write, atRandomByte(toHBase, kind)})
+
+	all := []scenario{{name: "HBase cancelled", job: write, run: cancelled}}
+	for _, kind := range networkFaults {
+		name := "HBase " + string(kind)
+		all = append(all, scenario{name: name, job: write, run: atRandomByte(toHBase, kind)})
 	}
 	return all
 }

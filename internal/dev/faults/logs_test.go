@@ -18,38 +18,68 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
+const (
+	linesPerFile = 100
+	linesPerDay  = 1440 * linesPerFile
+)
+
+// versionInDay reads a converted day, each of whose lines should end in the same version.
+func versionInDay(dir string) int {
+	manifest, err := jsonlog.ReadManifest(dir)
+	if err != nil {
+		return noVersion
+	}
+	data, _ := os.ReadFile(filepath.Join(dir, manifest.Files[0]))
+	text := string(data)
+
+	lastField := strings.TrimSpace(text[strings.LastIndex(text, "|")+1:])
+	linesOfVersion := strings.Count(text, "|"+lastField+"\n")
+	if linesOfVersion != linesPerDay || manifest.Rows != linesPerDay {
+		return noVersion
+	}
+	version, _ := strconv.Atoi(lastField)
+	return version
+}
+
+// logScenarios break the conversion of a day of JSON logs.
 func logScenarios(t *testing.T) []scenario {
-	const linesPerFile, list = 100, "data.userid,version?"
-	src, root := t.TempDir(), t.TempDir()
+	const (
+		date = "20141211"
+		// The logs have no field called version, so the text for missing fields sets it.
+		columnList = "data.userid,version?"
+	)
+
+	src := t.TempDir()
 	live.Must(t, sample.OrderLogs(src, time.Time{}, linesPerFile))
 	day, err := jsonlog.ListDay(src, nil)
 	live.Must(t, err)
-	columns, err := jsonlog.ParseColumns(list)
+	columns, err := jsonlog.ParseColumns(columnList)
 	live.Must(t, err)
-	dir := filepath.Join(root, "20141211")
+
+	root := t.TempDir()
+	dayDir := filepath.Join(root, date)
 	convert := &job{
 		run: func(ctx context.Context, version int) error {
-			_, err := jsonlog.PublishDay(ctx, dir, day.Files, columns, &jsonlog.Options{Missing: new(fmt.Sprint(version)), Format: hivetext.Format{Delimiter: "|"}})
+			options := &jsonlog.Options{
+				Missing: new(fmt.Sprint(version)),
+				Format:  hivetext.Format{Delimiter: "|"},
+			}
+			_, err := jsonlog.PublishDay(ctx, dayDir, day.Files, columns, options)
 			return err
 		},
 		program: func(t *testing.T, version int) *live.Program {
-			return live.Example(t, "json2hive", "--src", src, "--dst", root, "--day", "20141211", "--columns", list, "--missing", fmt.Sprint(version))
+			return live.Example(t, "json2hive", "--src", src, "--dst", root, "--day", date,
+				"--columns", columnList, "--missing", fmt.Sprint(version))
 		},
-		state: func() int {
-			m, err := jsonlog.ReadManifest(dir)
-			if err != nil {
-				return -1
-			}
-			text, _ := os.ReadFile(filepath.Join(dir, m.Files[0]))
-			version := strings.TrimSpace(string(text[strings.LastIndex(string(text), "|")+1:]))
-			if strings.Count(string(text), "|"+version+"\n") != 1440*linesPerFile || m.Rows != 1440*linesPerFile {
-				return -1
-			}
-			n, _ := strconv.Atoi(version)
-			return n
-		},
-		leftovers: func() []string { return names(t, root, "20141211") },
+		targetVersion: func() int { return versionInDay(dayDir) },
+		leftovers:     func() []string { return strayFiles(t, root, date) },
 	}
 	convert.measure(t)
-	return []scenario{{"conversion killed", convert, killed}, {"conversion cancelled", convert, cancelled}, {"output full", convert, diskFull}, {"two conversions", convert, twoCopies}}
+
+	return []scenario{
+		{name: "conversion killed", job: convert, run: killed},
+		{name: "conversion cancelled", job: convert, run: cancelled},
+		{name: "output full", job: convert, run: diskFull},
+		{name: "two conversions", job: convert, run: twoCopies},
+	}
 }
