@@ -22,9 +22,10 @@ const million = 1000000
 
 // generated is a source whose rows are made as they are read.
 type generated struct {
-	schema   transfer.Schema
-	fill     func(row transfer.Row, n int)
-	next, of int
+	schema transfer.Schema
+	count  int
+	fill   func(row transfer.Row, n int) // n counts from 1
+	made   int
 }
 
 func (g *generated) Schema() transfer.Schema { return g.schema }
@@ -32,61 +33,88 @@ func (g *generated) Close() error            { return nil }
 
 func (g *generated) Read(ctx context.Context, b *transfer.Batch) error {
 	return b.Fill(ctx, func() error {
-		if g.next == g.of {
+		if g.made == g.count {
 			return io.EOF
 		}
-		g.next++
-		g.fill(b.Add(transfer.Origin{Line: int64(g.next)}, nil), g.next)
+		g.made++
+		row := b.Add(transfer.Origin{Line: int64(g.made)}, nil)
+		g.fill(row, g.made)
 		return nil
 	})
 }
 
-func number(n, column int) int64 { return int64(n) * int64(7919*column+1) % 1000003 }
+// number returns the value of a column in row n. Two primes scatter the values.
+func number(n, column int) int64 {
+	const step, modulus = 7919, 1000003
+	return int64(n) * int64(step*column+1) % modulus
+}
 
-// numberRows are 11 BIGINTs and a date string.
+// A row of numberRows is this many BIGINTs, and then this date.
+const (
+	bigintColumns = 11
+	numberDate    = "2015-01-01"
+)
+
 func numberRows(count int) *generated {
-	g := &generated{of: count, fill: func(row transfer.Row, n int) {
-		for i := range 11 {
+	var schema transfer.Schema
+	for i := range bigintColumns {
+		schema = append(schema, transfer.Column{Name: fmt.Sprint("c", i), Kind: transfer.KindInt})
+	}
+	schema = append(schema, transfer.Strings("dt")...)
+
+	fill := func(row transfer.Row, n int) {
+		for i := range bigintColumns {
 			row[i] = transfer.Int(number(n, i))
 		}
-		row[11] = transfer.String("2015-01-01")
-	}}
-	for i := range 11 {
-		g.schema = append(g.schema, transfer.Column{Name: fmt.Sprint("c", i), Kind: transfer.KindInt})
+		row[bigintColumns] = transfer.String(numberDate)
 	}
-	g.schema = append(g.schema, transfer.Strings("dt")...)
-	return g
+	return &generated{schema: schema, count: count, fill: fill}
 }
 
 // eventRows are 17 strings, each row with a key of its own.
 func eventRows(count int) *generated {
-	return &generated{schema: transfer.Strings(events.Columns...), of: count, fill: func(row transfer.Row, n int) {
+	fill := func(row transfer.Row, n int) {
 		for i := range row {
 			row[i] = transfer.String("value" + strconv.Itoa(int(number(n, i))%1000))
 		}
 		row[0] = transfer.String("device" + strconv.Itoa(n))
-	}}
+	}
+	return &generated{schema: transfer.Strings(events.Columns...), count: count, fill: fill}
 }
 
-var tabs = hivetext.Format{Delimiter: "\t"}
+var tabSeparated = hivetext.Format{Delimiter: "\t"}
 
-// textFile returns the first file of a folder of the rows.
+// textFile writes the rows into a new folder, and returns its first file.
 func textFile(b *testing.B, rows *generated) string {
 	dir := filepath.Join(b.TempDir(), "rows")
-	_, err := transfer.Copy(b.Context(), hivetext.NewSink(dir, &hivetext.Options{Format: tabs}), rows, nil)
+	sink := hivetext.NewSink(dir, &hivetext.Options{Format: tabSeparated})
+	_, err := transfer.Copy(b.Context(), sink, rows, nil)
 	live.Must(b, err)
 	return filepath.Join(dir, "part-00000.txt")
 }
 
+var hiveTypes = map[transfer.Kind]hivesql.Type{
+	transfer.KindInt:    "bigint",
+	transfer.KindString: "string",
+}
+
 // inHive returns a database whose table t has the rows, in the partition day=20190718.
 func inHive(b *testing.B, rows *generated) *live.Hive {
-	table := ddlgen.Table{Name: "t", Text: &tabs, PartitionedBy: []hivesql.Column{{Name: "day", Type: "string"}}}
+	table := ddlgen.Table{
+		Name:          "t",
+		Text:          &tabSeparated,
+		PartitionedBy: []hivesql.Column{{Name: "day", Type: "string"}},
+	}
 	for _, c := range rows.schema {
-		table.Columns = append(table.Columns, hivesql.Column{Name: c.Name, Type: map[transfer.Kind]hivesql.Type{transfer.KindInt: "bigint", transfer.KindString: "string"}[c.Kind]})
+		table.Columns = append(table.Columns, hivesql.Column{Name: c.Name, Type: hiveTypes[c.Kind]})
 	}
 	hive := live.NewHive(b)
 	live.Must(b, table.Create(b.Context(), hive))
-	hive.Do("ALTER TABLE t ADD PARTITION (day = '20190718') LOCATION " + hivesql.Quote(filepath.Dir(textFile(b, rows))))
-	hive.URL += "?hive.fetch.task.conversion.threshold=-1" // so that every size is read in the same way
+
+	dir := filepath.Dir(textFile(b, rows))
+	hive.Do("ALTER TABLE t ADD PARTITION (day = '20190718') LOCATION " + hivesql.Quote(dir))
+
+	// With no threshold, Hive reads a table of any size in the same way.
+	hive.URL += "?hive.fetch.task.conversion.threshold=-1"
 	return hive
 }

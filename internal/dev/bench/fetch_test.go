@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,60 +17,85 @@ import (
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-var hostPort = regexp.MustCompile(`127\.0\.0\.1:\d+`)
-
-func weigh(column int, text string) int { return (column+1)*len(text) + int(text[len(text)-1]) }
-
-// Its times are the client's CPU.
+// The times here are the client's CPU.
 func BenchmarkPeersFetchFromHive(b *testing.B) {
-	hive, java := inHive(b, eventRows(million)), live.Java(b, "jdbc", "testdata/Jdbc.java")
-	names := strings.Fields(strings.ToLower(strings.Join(events.Columns, " ")))
-	query := "SELECT " + strings.Join(names, ", ") + " FROM " + hive.Database + ".t"
-	summed := func(fetch func() int) func() result {
-		return func() (r result) {
-			r.cost = ownCPU(func() { r.output = fmt.Sprint(fetch()) })
-			return r
+	hive := inHive(b, eventRows(million))
+	java := live.Java(b, "jdbc", "testdata/Jdbc.java")
+	columns := strings.Fields(strings.ToLower(strings.Join(events.Columns, " ")))
+	query := "SELECT " + strings.Join(columns, ", ") + " FROM " + hive.Database + ".t"
+
+	withHS2 := measureFetch(func() int { return fetchWithHS2(b, hive, query) })
+	withGohive := measureFetch(func() int { return fetchWithGohive(b, hive, query, columns) })
+	withJDBC := func() result {
+		// The program measures itself, and prints its CPU time and its checksum.
+		printed := runProcess(b, command(java, "fetch", hive.URL, query)).output
+		var r result
+		_, err := fmt.Sscan(printed, &r.cost, &r.output)
+		live.Must(b, err)
+		return r
+	}
+
+	ours := []contender{{name: "hs2", run: withHS2}}
+	peers := []contender{
+		{name: "hive-jdbc, warm", run: withJDBC},
+		{name: "gohive's RowMap", run: withGohive},
+	}
+	race(b, ours, peers)
+}
+
+// measureFetch makes a run of a function that reads a result and returns its checksum.
+func measureFetch(fetch func() int) func() result {
+	return func() result {
+		var sum int
+		cost := cpuTime(func() { sum = fetch() })
+		return result{cost: cost, output: fmt.Sprint(sum)}
+	}
+}
+
+// cellChecksum is cheap, so that it adds little to the times. Jdbc.java computes the same.
+func cellChecksum(column int, text string) int {
+	return (column+1)*len(text) + int(text[len(text)-1])
+}
+
+func fetchWithHS2(b *testing.B, hive *live.Hive, query string) (sum int) {
+	rows, err := hive.Query(b.Context(), query)
+	live.Must(b, err)
+	defer rows.Close()
+
+	batch := transfer.NewBatch(rows.Schema())
+	for {
+		err := rows.Read(b.Context(), batch)
+		if err == io.EOF {
+			return sum
+		}
+		live.Must(b, err)
+
+		for i := range batch.Len() {
+			for column, v := range batch.Row(i) {
+				sum += cellChecksum(column, v.Text())
+			}
+		}
+		batch.Reset()
+	}
+}
+
+func fetchWithGohive(b *testing.B, hive *live.Hive, query string, columns []string) (sum int) {
+	host, portText, _ := net.SplitHostPort(hostPort.FindString(hive.URL))
+	port, _ := strconv.Atoi(portText)
+	config := gohive.NewConnectConfiguration()
+	config.FetchSize = 10000
+	conn, err := gohive.Connect(host, port, "NONE", config)
+	live.Must(b, err)
+	defer conn.Close()
+
+	cursor := conn.Cursor()
+	cursor.Exec(b.Context(), query)
+	for cursor.Err == nil && cursor.HasMore(b.Context()) {
+		row := cursor.RowMap(b.Context())
+		for column, name := range columns {
+			sum += cellChecksum(column, row[name].(string))
 		}
 	}
-	race(b, 1,
-		contender{"hs2", summed(func() (sum int) {
-			rows, err := hive.Query(b.Context(), query)
-			live.Must(b, err)
-			defer rows.Close()
-			for batch := transfer.NewBatch(rows.Schema()); ; batch.Reset() {
-				if err = rows.Read(b.Context(), batch); err == io.EOF {
-					return sum
-				}
-				live.Must(b, err)
-				for i := range batch.Len() {
-					for column, v := range batch.Row(i) {
-						sum += weigh(column, v.Text())
-					}
-				}
-			}
-		})},
-		contender{"hive-jdbc, warm", func() (r result) {
-			_, err := fmt.Sscan(process(b, command(java, "fetch", hive.URL, query)).output, &r.cost, &r.output)
-			live.Must(b, err)
-			return r
-		}},
-		contender{"gohive's RowMap", summed(func() (sum int) {
-			host, port, _ := net.SplitHostPort(hostPort.FindString(hive.URL))
-			number, _ := strconv.Atoi(port)
-			config := gohive.NewConnectConfiguration()
-			config.FetchSize = 10000
-			conn, err := gohive.Connect(host, number, "NONE", config)
-			live.Must(b, err)
-			defer conn.Close()
-			cursor := conn.Cursor()
-			for cursor.Exec(b.Context(), query); cursor.Err == nil && cursor.HasMore(b.Context()); {
-				row := cursor.RowMap(b.Context())
-				for column, name := range names {
-					sum += weigh(column, row[name].(string))
-				}
-			}
-			live.Must(b, cursor.Err)
-			return sum
-		})},
-	)
+	live.Must(b, cursor.Err)
+	return sum
 }

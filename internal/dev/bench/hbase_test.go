@@ -20,48 +20,81 @@ import (
 
 const eventCount = 200000
 
-// intoHBase gives each run an empty table of 50 regions, and takes its checksum afterwards.
+// intoHBase gives each run an empty table, and takes its checksum afterwards.
 func intoHBase(b *testing.B, h *live.HBase, run func(*hbasesink.Sink) result) func() result {
-	mapping, err := events.Mapping([]string{"shortappkey", "deviceId"}, "cf", 50)
+	const regions = 50
+
+	mapping, err := events.Mapping([]string{"shortappkey", "deviceId"}, "cf", regions)
 	live.Must(b, err)
+
 	return func() result {
 		sink := hbasesink.New(h.Address, h.Table, mapping, &hbasesink.Options{Create: true})
 		live.Must(b, sink.Prepare(b.Context()))
-		r, rows, sum := run(sink), 0, crc64.New(crc64.MakeTable(crc64.ISO))
-		h.Scan(h.Table, nil, nil, func(cells []*hrpc.Cell) {
-			rows++
-			for _, c := range cells {
-				_, _ = sum.Write(slices.Concat(c.Row, c.Qualifier, c.Value))
-			}
-		})
-		r.output = fmt.Sprint(rows, sum.Sum64())
+
+		r := run(sink)
+		r.output = hbaseChecksum(h)
+
 		live.Must(b, h.Admin.DisableTable(hrpc.NewDisableTable(b.Context(), []byte(h.Table))))
 		live.Must(b, h.Admin.DeleteTable(hrpc.NewDeleteTable(b.Context(), []byte(h.Table))))
 		return r
 	}
 }
 
+// hbaseChecksum returns the number of rows, a space, and a CRC of the cells.
+func hbaseChecksum(h *live.HBase) string {
+	rows := 0
+	sum := crc64.New(crc64.MakeTable(crc64.ISO))
+	h.Scan(h.Table, nil, nil, func(cells []*hrpc.Cell) {
+		rows++
+		for _, c := range cells {
+			_, _ = sum.Write(slices.Concat(c.Row, c.Qualifier, c.Value))
+		}
+	})
+	return fmt.Sprint(rows, sum.Sum64())
+}
+
 func BenchmarkPeersWriteToHBase(b *testing.B) {
-	const sample = 5000
-	h, file, java := live.NewHBase(b), textFile(b, eventRows(eventCount)), live.Java(b, "hbase", "testdata/Puts.java")
+	const sampleRows = 5000
+
+	h := live.NewHBase(b)
+	file := textFile(b, eventRows(eventCount))
+	java := live.Java(b, "hbase", "testdata/Puts.java")
 	rows, err := transfertest.Collect(b.Context(), eventRows(eventCount))
 	live.Must(b, err)
-	inJava := func(how string, count int) func() result {
-		return intoHBase(b, h, func(*hbasesink.Sink) (r result) {
-			args := slices.Concat([]string{how, h.Address, h.Table, file, fmt.Sprint(count)}, events.Columns[:16], []string{"time"})
-			_, err := fmt.Sscan(process(b, command(java, args...)).output, &r.cost)
+
+	withSink := intoHBase(b, h, func(sink *hbasesink.Sink) result {
+		cost := wallTime(func() {
+			src := transfertest.NewSource(transfer.Strings(events.Columns...), rows...)
+			_, err := transfer.Copy(b.Context(), sink, src, nil)
 			live.Must(b, err)
-			return result{cost: r.cost * time.Duration(eventCount/count), sample: count % eventCount}
+		})
+		return result{cost: cost}
+	})
+
+	// The mapping stores the last of the 17 columns as "time".
+	qualifiers := slices.Concat(events.Columns[:16], []string{"time"})
+	withJava := func(mode string, count int) func() result {
+		return intoHBase(b, h, func(*hbasesink.Sink) result {
+			args := append([]string{mode, h.Address, h.Table, file, fmt.Sprint(count)}, qualifiers...)
+
+			// The program measures itself, and prints its time.
+			printed := runProcess(b, command(java, args...)).output
+			var r result
+			_, err := fmt.Sscan(printed, &r.cost)
+			live.Must(b, err)
+
+			if count < eventCount {
+				r.cost *= time.Duration(eventCount / count)
+				r.sample = count
+			}
+			return r
 		})
 	}
-	race(b, 1,
-		contender{"hbasesink", intoHBase(b, h, func(sink *hbasesink.Sink) result {
-			return result{cost: timed(func() {
-				_, err := transfer.Copy(b.Context(), sink, transfertest.NewSource(transfer.Strings(events.Columns...), rows...), nil)
-				live.Must(b, err)
-			})}
-		})},
-		contender{"Java's BufferedMutator", inJava("buffered", eventCount)},
-		contender{"Java, a put a row, a sample", inJava("single", sample)},
-	)
+
+	ours := []contender{{name: "hbasesink", run: withSink}}
+	peers := []contender{
+		{name: "Java's BufferedMutator", run: withJava("buffered", eventCount)},
+		{name: "Java, a put a row, a sample", run: withJava("single", sampleRows)},
+	}
+	race(b, ours, peers)
 }

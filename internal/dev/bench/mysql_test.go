@@ -14,107 +14,163 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
 )
 
+// numberColumns lists the columns of numberRows, as "c0, c1, ..., dt".
 var numberColumns = strings.Join(numberRows(0).schema.Names(), ", ")
 
-// Hive and MySQL both take this.
-var checksum = "SELECT count(*), sum(crc32(concat_ws(',', CAST(" + strings.ReplaceAll(numberColumns, ", ", " AS CHAR(20)), CAST(") + " AS CHAR(20))))) FROM t"
+// checksumQuery returns a query that Hive and MySQL both take, and answer alike for the same rows.
+func checksumQuery() string {
+	var casts []string
+	for _, name := range numberRows(0).schema.Names() {
+		casts = append(casts, "CAST("+name+" AS CHAR(20))")
+	}
+	return "SELECT count(*), sum(crc32(concat_ws(',', " + strings.Join(casts, ", ") + "))) FROM t"
+}
 
 // intoMySQL gives each run an empty table, and takes its checksum afterwards.
 func intoMySQL(db *live.MySQL, run func() result) func() result {
+	// Every column but the last is a bigint.
+	definitions := strings.ReplaceAll(numberColumns, ",", " bigint,") + " varchar(10)"
+
 	return func() result {
-		db.Do("DROP TABLE IF EXISTS t", "CREATE TABLE t ("+strings.ReplaceAll(numberColumns, ",", " bigint,")+" varchar(10))")
+		db.Do("DROP TABLE IF EXISTS t", "CREATE TABLE t ("+definitions+")")
 		r := run()
-		r.output = live.Text(db.Rows(checksum))
+		r.output = live.Text(db.Rows(checksumQuery()))
 		return r
 	}
 }
 
+// copyNumbers returns a run that writes a million rows with mysqlsink.
 func copyNumbers(b *testing.B, db *live.MySQL, bulk bool) func() result {
 	return intoMySQL(db, func() result {
-		return result{cost: timed(func() {
-			_, err := transfer.Copy(b.Context(), mysqlsink.Append(db.DB, "t", &mysqlsink.Options{Bulk: bulk}), numberRows(million), nil)
+		cost := wallTime(func() {
+			sink := mysqlsink.Append(db.DB, "t", &mysqlsink.Options{Bulk: bulk})
+			_, err := transfer.Copy(b.Context(), sink, numberRows(million), nil)
 			live.Must(b, err)
-		})}
+		})
+		return result{cost: cost}
 	})
 }
 
-func bareLoop(b *testing.B, db *live.MySQL, rows, perStatement int) time.Duration {
-	query := "INSERT INTO t VALUES " + strings.Repeat(",(?,?,?,?,?,?,?,?,?,?,?,?)", perStatement)[1:]
-	return timed(func() {
+// insertWithDriver writes the values of numberRows with database/sql alone.
+// Statements of one row each commit by themselves. Larger ones share a transaction.
+func insertWithDriver(b *testing.B, db *live.MySQL, rows, rowsPerStatement int) time.Duration {
+	tuples := strings.Repeat(",(?,?,?,?,?,?,?,?,?,?,?,?)", rowsPerStatement)
+	query := "INSERT INTO t VALUES " + strings.TrimPrefix(tuples, ",")
+
+	return wallTime(func() {
 		conn, err := db.Conn(b.Context())
 		live.Must(b, err)
 		defer conn.Close()
-		if perStatement > 1 {
+
+		if rowsPerStatement > 1 {
 			_, err = conn.ExecContext(b.Context(), "BEGIN")
 			live.Must(b, err)
 		}
 		statement, err := conn.PrepareContext(b.Context(), query)
 		live.Must(b, err)
 		defer statement.Close()
+
 		var args []any
 		for n := 1; n <= rows; n++ {
-			for i := range 11 {
+			for i := range bigintColumns {
 				args = append(args, number(n, i))
 			}
-			if args = append(args, "2015-01-01"); n%perStatement == 0 {
+			args = append(args, numberDate)
+
+			if n%rowsPerStatement == 0 {
 				_, err := statement.ExecContext(b.Context(), args...)
 				live.Must(b, err)
 				args = args[:0]
 			}
 		}
+
 		_, err = conn.ExecContext(b.Context(), "COMMIT")
 		live.Must(b, err)
 	})
 }
 
 func BenchmarkPeersWriteToMySQLPrepared(b *testing.B) {
-	const sample = 4000
+	const sampleRows = 4000
+
 	db := live.NewMySQL(b)
-	race(b, 1,
-		contender{"mysqlsink", copyNumbers(b, db, false)},
-		contender{"500 rows a statement", intoMySQL(db, func() result { return result{cost: bareLoop(b, db, million, 500)} })},
-		contender{"an INSERT a row, on a sample", intoMySQL(db, func() result { return result{cost: bareLoop(b, db, sample, 1) * (million / sample), sample: sample} })},
-	)
+	inBatches := intoMySQL(db, func() result {
+		return result{cost: insertWithDriver(b, db, million, 500)}
+	})
+	rowByRow := intoMySQL(db, func() result {
+		cost := insertWithDriver(b, db, sampleRows, 1)
+		return result{cost: cost * (million / sampleRows), sample: sampleRows}
+	})
+
+	ours := []contender{{name: "mysqlsink", run: copyNumbers(b, db, false)}}
+	peers := []contender{
+		{name: "500 rows a statement", run: inBatches},
+		{name: "an INSERT a row, on a sample", run: rowByRow},
+	}
+	race(b, ours, peers)
 }
 
 func BenchmarkPeersWriteToMySQLBulk(b *testing.B) {
-	db, file, client := live.NewMySQL(b), textFile(b, numberRows(million)), peer(b, "mysql")
+	db := live.NewMySQL(b)
+	file := textFile(b, numberRows(million))
+	client := peer(b, "mysql")
 	host, port, _ := net.SplitHostPort(hostPort.FindString(db.DSN))
-	race(b, 1,
-		contender{"mysqlsink", copyNumbers(b, db, true)},
-		contender{"the mysql client", intoMySQL(db, func() result {
-			return process(b, command(client, "--no-defaults", "-uroot", "-h"+host, "-P"+port, "--ssl-mode=DISABLED", "--local-infile", db.Database,
-				"-e", "LOAD DATA LOCAL INFILE '"+file+"' INTO TABLE t"))
-		})},
-	)
+
+	withClient := intoMySQL(db, func() result {
+		cmd := command(client, "--no-defaults", "-uroot", "-h"+host, "-P"+port,
+			"--ssl-mode=DISABLED", "--local-infile", db.Database,
+			"-e", "LOAD DATA LOCAL INFILE '"+file+"' INTO TABLE t")
+		return runProcess(b, cmd)
+	})
+
+	ours := []contender{{name: "mysqlsink", run: copyNumbers(b, db, true)}}
+	peers := []contender{{name: "the mysql client", run: withClient}}
+	race(b, ours, peers)
 }
 
-// exporter also checks that MySQL ends with Hive's checksum.
-func exporter(b *testing.B, hive *live.Hive, db *live.MySQL) func(bulk bool) func() result {
-	want := live.Text(hive.Rows(checksum))
-	return func(bulk bool) func() result {
-		job := live.File(b, "job", fmt.Sprintf("hive_sql=SELECT %s FROM t\nmysql_table=t\nbulk=%t", numberColumns, bulk))
-		run := intoMySQL(db, func() result {
-			return process(b, live.Example(b, "hive2mysql", job).With("HIVE_URL="+hive.URL, "MYSQL_DSN="+db.DSN).Cmd)
-		})
-		return func() result {
-			r := run()
-			if r.output != want {
-				b.Fatalf("MySQL's checksum is %s, and Hive's %s", r.output, want)
-			}
-			return r
-		}
+// An exporter runs hive2mysql, and checks that MySQL ends with Hive's checksum.
+type exporter struct {
+	b            *testing.B
+	hive         *live.Hive
+	db           *live.MySQL
+	hiveChecksum string
+}
+
+func newExporter(b *testing.B, hive *live.Hive, db *live.MySQL) *exporter {
+	checksum := live.Text(hive.Rows(checksumQuery()))
+	return &exporter{b: b, hive: hive, db: db, hiveChecksum: checksum}
+}
+
+func (e *exporter) run(bulk bool) result {
+	properties := fmt.Sprintf("hive_sql=SELECT %s FROM t\nmysql_table=t\nbulk=%t", numberColumns, bulk)
+	job := live.File(e.b, "job", properties)
+	export := intoMySQL(e.db, func() result {
+		p := live.Example(e.b, "hive2mysql", job).With("HIVE_URL="+e.hive.URL, "MYSQL_DSN="+e.db.DSN)
+		return runProcess(e.b, p.Cmd)
+	})
+
+	r := export()
+	if r.output != e.hiveChecksum {
+		e.b.Fatalf("MySQL's checksum is %s, and Hive's %s", r.output, e.hiveChecksum)
 	}
+	return r
 }
 
 func BenchmarkPeersHiveToMySQL(b *testing.B) {
-	hive, db, java := inHive(b, numberRows(million)), live.NewMySQL(b), live.Java(b, "jdbc", "testdata/Jdbc.java")
-	ours := exporter(b, hive, db)
-	race(b, 2,
-		contender{"hive2mysql --bulk", ours(true)},
-		contender{"hive2mysql", ours(false)},
-		contender{"Java", intoMySQL(db, func() result {
-			return process(b, command(java, "export", hive.URL, "SELECT "+numberColumns+" FROM t", "jdbc:mysql://"+hostPort.FindString(db.DSN)+"/"+db.Database))
-		})},
-	)
+	hive := inHive(b, numberRows(million))
+	db := live.NewMySQL(b)
+	java := live.Java(b, "jdbc", "testdata/Jdbc.java")
+	hive2mysql := newExporter(b, hive, db)
+
+	withJava := intoMySQL(db, func() result {
+		query := "SELECT " + numberColumns + " FROM t"
+		mysqlURL := "jdbc:mysql://" + hostPort.FindString(db.DSN) + "/" + db.Database
+		return runProcess(b, command(java, "export", hive.URL, query, mysqlURL))
+	})
+
+	ours := []contender{
+		{name: "hive2mysql --bulk", run: func() result { return hive2mysql.run(true) }},
+		{name: "hive2mysql", run: func() result { return hive2mysql.run(false) }},
+	}
+	peers := []contender{{name: "Java", run: withJava}}
+	race(b, ours, peers)
 }

@@ -3,123 +3,93 @@
 package bench
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
-	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/hivebridge/hivebridge/internal/dev/live"
-	"github.com/hivebridge/hivebridge/internal/dev/stack"
 )
 
 var rounds = flag.Int("rounds", 5, "how often each contender runs")
 
 func TestMain(m *testing.M) { os.Exit(live.BuildPrograms(m)) }
 
-// A result is one run. Its cost is scaled to the whole job if it ran on a sample.
+// A result is one run.
 type result struct {
-	cost   time.Duration
-	peakMB float64 // of a process
-	output string  // a checksum; contenders with one sample must agree
-	sample int
+	cost   time.Duration // scaled up to the whole job if the run did only a sample
+	peakMB float64       // of a separate process, or 0
+	output string        // a checksum, on which runs with the same sample must agree
+	sample int           // the size of the sample, or 0 for the whole job
 }
 
+// A contender is one way to do a job.
 type contender struct {
 	name string
 	run  func() result
 }
 
-// race runs the contenders in turn, round after round, and prints how the first few compare with the rest.
-func race(b *testing.B, ours int, contenders ...contender) {
-	results, outputs := make([][]result, len(contenders)), map[int]string{}
-	for range *rounds {
-		for i, c := range contenders {
-			r := c.run()
-			if first, ok := outputs[r.sample]; ok && first != r.output || r.output == "" {
-				b.Fatalf("%s gave %q, not %q", c.name, r.output, first)
-			}
-			results[i], outputs[r.sample] = append(results[i], r), r.output
-		}
-	}
-	median := func(of func(round int) float64) float64 {
-		values := make([]float64, *rounds)
-		for round := range values {
-			values[round] = of(round)
-		}
-		slices.Sort(values)
-		return values[len(values)/2]
-	}
+// race runs our contenders and their peers, and prints the median of each and how they compare.
+func race(b *testing.B, ours, peers []contender) {
+	contenders := slices.Concat(ours, peers)
+	results := runRounds(b, contenders)
+
 	fmt.Printf("\n%s\n", b.Name())
 	for i, c := range contenders {
-		fmt.Printf("  %-28s %8.2f s", c.name, median(func(n int) float64 { return results[i][n].cost.Seconds() }))
-		if results[i][0].peakMB > 0 {
-			fmt.Printf(" %5.0f MB", median(func(n int) float64 { return results[i][n].peakMB }))
+		runs := results[i]
+		seconds := median(func(round int) float64 { return runs[round].cost.Seconds() })
+		fmt.Printf("  %-28s %8.2f s", c.name, seconds)
+
+		if runs[0].peakMB > 0 {
+			peakMB := median(func(round int) float64 { return runs[round].peakMB })
+			fmt.Printf(" %5.0f MB", peakMB)
 		}
-		for j := 0; j < ours && i >= ours; j++ {
-			fmt.Printf("   %s is %.2f times as fast", contenders[j].name, median(func(n int) float64 { return float64(results[i][n].cost) / float64(results[j][n].cost) }))
+		isPeer := i >= len(ours)
+		if isPeer {
+			for j, our := range ours {
+				fmt.Printf("   %s is %.2f times as fast", our.name, speedup(results[j], runs))
+			}
 		}
 		fmt.Println()
 	}
 }
 
-func timed(fn func()) time.Duration {
-	start := time.Now()
-	fn()
-	return time.Since(start)
-}
+// runRounds runs the contenders in turn, round after round, and checks that their outputs agree.
+// It returns the results by contender, and then by round.
+func runRounds(b *testing.B, contenders []contender) [][]result {
+	results := make([][]result, len(contenders))
+	outputBySample := map[int]string{}
+	for range *rounds {
+		for i, c := range contenders {
+			r := c.run()
 
-func ownCPU(fn func()) time.Duration {
-	used := func() time.Duration {
-		var u syscall.Rusage
-		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &u)
-		return time.Duration(u.Utime.Nano() + u.Stime.Nano())
-	}
-	before := used()
-	fn()
-	return used() - before
-}
-
-// process watches /proc for the peak memory, since a child's rusage starts from that of its parent.
-func process(b *testing.B, cmd *exec.Cmd) (r result) {
-	var out, log bytes.Buffer
-	if cmd.Stderr = &log; cmd.Stdout == nil {
-		cmd.Stdout = &out
-	}
-	start, done := time.Now(), make(chan error)
-	live.Must(b, cmd.Start())
-	go func() { done <- cmd.Wait() }()
-	for {
-		select {
-		case err := <-done:
-			if err != nil {
-				b.Fatalf("%.300q: %v\n%.3000s", cmd.Args, err, &log)
+			want, seen := outputBySample[r.sample]
+			disagrees := seen && r.output != want
+			if disagrees || r.output == "" {
+				b.Fatalf("%s gave %q, not %q", c.name, r.output, want)
 			}
-			r.cost, r.output = time.Since(start), out.String()
-			return r
-		case <-time.After(20 * time.Millisecond):
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-			var kB float64
-			_, peak, _ := strings.Cut(string(status), "VmHWM:")
-			_, _ = fmt.Sscan(peak, &kB)
-			r.peakMB = max(r.peakMB, kB/1000)
+			outputBySample[r.sample] = r.output
+			results[i] = append(results[i], r)
 		}
 	}
+	return results
 }
 
-func command(argv []string, args ...string) *exec.Cmd {
-	return exec.Command(argv[0], slices.Concat(argv[1:], args)...)
+// speedup compares runs of the same round, which met much the same load on the machine.
+func speedup(ours, theirs []result) float64 {
+	return median(func(round int) float64 {
+		return float64(theirs[round].cost) / float64(ours[round].cost)
+	})
 }
 
-func peer(b *testing.B, name string) []string {
-	servers, err := stack.Open(os.Stderr)
-	live.Must(b, err)
-	path, err := servers.Peer(b.Context(), name)
-	live.Must(b, err)
-	return []string{path}
+// median returns the median of a figure over the rounds.
+func median(figure func(round int) float64) float64 {
+	values := make([]float64, *rounds)
+	for round := range values {
+		values[round] = figure(round)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
 }

@@ -14,43 +14,72 @@ import (
 	"github.com/hivebridge/hivebridge/internal/dev/live"
 )
 
+func BenchmarkScale(b *testing.B) {
+	scale(b, "json2hive", scaledJSON2Hive)
+	scale(b, "hivef", scaledHivef)
+	scale(b, "hive2mysql", func(b *testing.B, times int) result {
+		return scaledHive2MySQL(b, times, false)
+	})
+	scale(b, "hive2mysql --bulk", func(b *testing.B, times int) result {
+		return scaledHive2MySQL(b, times, true)
+	})
+	scale(b, "hive2hbase", scaledHive2HBase)
+}
+
 // scale runs a job once at its usual size, and once at ten times that.
 func scale(b *testing.B, name string, run func(b *testing.B, times int) result) {
+	const line = "\n  %-18s %.2f s and %.0f MB; at ten times the size, %.1f times as long and %.0f MB\n"
+
 	b.Run(name, func(b *testing.B) {
-		one, ten := run(b, 1), run(b, 10)
-		fmt.Printf("\n  %-18s %.2f s and %.0f MB; at ten times the size, %.1f times as long and %.0f MB\n",
-			name, one.cost.Seconds(), one.peakMB, float64(ten.cost)/float64(one.cost), ten.peakMB)
+		usual := run(b, 1)
+		tenfold := run(b, 10)
+		slowdown := float64(tenfold.cost) / float64(usual.cost)
+		fmt.Printf(line, name, usual.cost.Seconds(), usual.peakMB, slowdown, tenfold.peakMB)
 	})
 }
 
-func BenchmarkScale(b *testing.B) {
-	scale(b, "json2hive", func(b *testing.B, times int) result {
-		// The best of five, since a job this short mostly shows how long the kernel takes to find pages for its output.
-		src, root, runs := logs(b, 2000*times), b.TempDir(), make([]result, 5)
-		for i := range runs {
-			runs[i] = convertDay(b, src, root)
-		}
-		return slices.MinFunc(runs, func(x, y result) int { return cmp.Compare(x.cost, y.cost) })
-	})
-	scale(b, "hivef", func(b *testing.B, times int) result {
-		p := live.Example(b, "hivef", "-").Input("SELECT * FROM t").With("HIVE_URL=" + inHive(b, eventRows(million*times)).URL)
-		p.Stdout = io.Discard
-		return process(b, p.Cmd)
-	})
-	for name, bulk := range map[string]bool{"hive2mysql": false, "hive2mysql --bulk": true} {
-		scale(b, name, func(b *testing.B, times int) result {
-			return exporter(b, inHive(b, numberRows(million*times)), live.NewMySQL(b))(bulk)()
-		})
+// scaledJSON2Hive takes the best of five runs.
+// A job this short mostly shows how long the kernel takes to find pages for its output.
+func scaledJSON2Hive(b *testing.B, times int) result {
+	src := dayOfLogs(b, usualLinesPerFile*times)
+	root := b.TempDir()
+
+	runs := make([]result, 5)
+	for i := range runs {
+		runs[i] = convertDay(b, src, root)
 	}
-	scale(b, "hive2hbase", func(b *testing.B, times int) result {
-		hive, h := inHive(b, eventRows(eventCount*times)), live.NewHBase(b)
-		r := intoHBase(b, h, func(*hbasesink.Sink) result {
-			return process(b, live.Example(b, "hive2hbase", "--table", "t", "--partition-key", "day", "--day", "20190718", "--hbase-table", h.Table).
-				With("HIVE_URL="+hive.URL, "HBASE_ZK="+h.Address).Cmd)
-		})()
-		if !strings.HasPrefix(r.output, fmt.Sprint(eventCount*times, " ")) {
-			b.Fatal("rows are missing:", r.output)
-		}
-		return r
+	return slices.MinFunc(runs, func(x, y result) int { return cmp.Compare(x.cost, y.cost) })
+}
+
+func scaledHivef(b *testing.B, times int) result {
+	hive := inHive(b, eventRows(million*times))
+	p := live.Example(b, "hivef", "-").Input("SELECT * FROM t").With("HIVE_URL=" + hive.URL)
+	p.Stdout = io.Discard
+	return runProcess(b, p.Cmd)
+}
+
+func scaledHive2MySQL(b *testing.B, times int, bulk bool) result {
+	hive := inHive(b, numberRows(million*times))
+	db := live.NewMySQL(b)
+	return newExporter(b, hive, db).run(bulk)
+}
+
+func scaledHive2HBase(b *testing.B, times int) result {
+	rows := eventCount * times
+	hive := inHive(b, eventRows(rows))
+	h := live.NewHBase(b)
+
+	run := intoHBase(b, h, func(*hbasesink.Sink) result {
+		p := live.Example(b, "hive2hbase",
+			"--table", "t", "--partition-key", "day", "--day", "20190718", "--hbase-table", h.Table)
+		p.With("HIVE_URL="+hive.URL, "HBASE_ZK="+h.Address)
+		return runProcess(b, p.Cmd)
 	})
+	r := run()
+
+	// The checksum starts with the number of rows.
+	if !strings.HasPrefix(r.output, fmt.Sprint(rows, " ")) {
+		b.Fatal("rows are missing:", r.output)
+	}
+	return r
 }

@@ -1,36 +1,51 @@
+import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.sql.*;
 
-// fetch HIVE_URL QUERY   reads a result twice, and prints the second pass's CPU nanoseconds and checksum.
-// export HIVE_URL QUERY MYSQL_URL   copies 11 BIGINTs and a string into the table t, in one transaction.
+// fetch HIVE_URL QUERY
+//     reads a result twice, and prints the second pass's CPU nanoseconds and checksum.
+// export HIVE_URL QUERY MYSQL_URL
+//     copies 11 BIGINTs and a string into the table t, in one transaction.
 public class Jdbc {
+    static final int EVENT_COLUMNS = 17;
+    static final int BIGINT_COLUMNS = 11;
+    static final int FETCH_SIZE = 10000;
+    static final int BATCH_SIZE = 1000;
+
     public static void main(String[] args) throws Exception {
+        String mode = args[0];
+        String hiveUrl = args[1];
+        String sql = args[2];
+
         Class.forName("org.apache.hive.jdbc.HiveDriver");
-        try (Connection hive = DriverManager.getConnection(args[1], "anonymous", "anonymous")) {
-            if (args[0].equals("export")) {
-                export(query(hive, args[2]), args[3]);
+        try (Connection hive = DriverManager.getConnection(hiveUrl, "anonymous", "anonymous")) {
+            if (mode.equals("export")) {
+                String mysqlUrl = args[3];
+                export(query(hive, sql), mysqlUrl);
                 return;
             }
-            fetch(query(hive, args[2]));
-            long before = cpu(), sum = fetch(query(hive, args[2]));
+
+            fetch(query(hive, sql)); // warms the JVM
+            long before = cpu();
+            long sum = fetch(query(hive, sql));
             System.out.println((cpu() - before) + " " + sum);
         }
     }
 
     static long cpu() {
-        return ((com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime();
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime();
     }
 
     static ResultSet query(Connection hive, String sql) throws SQLException {
         Statement statement = hive.createStatement();
-        statement.setFetchSize(10000);
+        statement.setFetchSize(FETCH_SIZE);
         return statement.executeQuery(sql);
     }
 
     static long fetch(ResultSet rows) throws SQLException {
         long sum = 0;
         while (rows.next()) {
-            for (int i = 1; i <= 17; i++) {
+            for (int i = 1; i <= EVENT_COLUMNS; i++) {
                 String text = rows.getString(i);
                 sum += i * text.length() + text.charAt(text.length() - 1);
             }
@@ -39,16 +54,17 @@ public class Jdbc {
     }
 
     static void export(ResultSet rows, String url) throws SQLException {
-        try (Connection mysql = DriverManager.getConnection(url + "?rewriteBatchedStatements=true&useSSL=false", "root", "")) {
+        String options = "?rewriteBatchedStatements=true&useSSL=false";
+        try (Connection mysql = DriverManager.getConnection(url + options, "root", "")) {
             mysql.setAutoCommit(false);
             PreparedStatement insert = mysql.prepareStatement("INSERT INTO t VALUES (?,?,?,?,?,?,?,?,?,?,?,?)");
             for (int count = 1; rows.next(); count++) {
-                for (int i = 1; i <= 11; i++) {
+                for (int i = 1; i <= BIGINT_COLUMNS; i++) {
                     insert.setLong(i, rows.getLong(i));
                 }
-                insert.setString(12, rows.getString(12));
+                insert.setString(BIGINT_COLUMNS + 1, rows.getString(BIGINT_COLUMNS + 1));
                 insert.addBatch();
-                if (count % 1000 == 0) {
+                if (count % BATCH_SIZE == 0) {
                     insert.executeBatch();
                 }
             }

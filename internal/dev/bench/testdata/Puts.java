@@ -1,34 +1,49 @@
 import java.nio.file.*;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.*;
 import org.apache.hadoop.hbase.client.*;
 import org.apache.hadoop.hbase.util.Bytes;
 
-// single|buffered ZOOKEEPER TABLE FILE ROWS COLUMN...   writes events, and prints the nanoseconds that took.
+// single|buffered ZOOKEEPER TABLE FILE ROWS COLUMN...
+//     writes events, and prints the nanoseconds that took.
 // The clock starts once the file is in memory and the connection is open.
 public class Puts {
+    static final int BUCKETS = 50;
+
+    // The columns that make the row key. The app key gets no cell of its own.
+    static final int DEVICE_ID = 0;
+    static final int APP_KEY = 1;
+
     public static void main(String[] args) throws Exception {
-        Configuration conf = HBaseConfiguration.create();
-        conf.set("hbase.zookeeper.quorum", args[1]);
-        List<String> lines = Files.readAllLines(Paths.get(args[3])).subList(0, Integer.parseInt(args[4]));
-        String[][] rows = lines.stream().map(line -> line.split("\t")).toArray(String[][]::new);
-        byte[] family = Bytes.toBytes("cf");
-        byte[][] qualifiers = java.util.Arrays.stream(args).skip(5).map(Bytes::toBytes).toArray(byte[][]::new);
+        boolean single = args[0].equals("single");
+        String zookeeper = args[1];
         TableName name = TableName.valueOf(args[2]);
-        try (Connection hbase = ConnectionFactory.createConnection(conf); Table table = hbase.getTable(name);
+        Path file = Paths.get(args[3]);
+        int count = Integer.parseInt(args[4]);
+        byte[][] qualifiers = Arrays.stream(args).skip(5).map(Bytes::toBytes).toArray(byte[][]::new);
+        byte[] family = Bytes.toBytes("cf");
+
+        List<String> lines = Files.readAllLines(file).subList(0, count);
+        String[][] rows = lines.stream().map(line -> line.split("\t")).toArray(String[][]::new);
+
+        Configuration conf = HBaseConfiguration.create();
+        conf.set("hbase.zookeeper.quorum", zookeeper);
+        try (Connection hbase = ConnectionFactory.createConnection(conf);
+                Table table = hbase.getTable(name);
                 BufferedMutator buffer = hbase.getBufferedMutator(name)) {
-            table.exists(new Get(family));
+            table.exists(new Get(family)); // opens the connection
+
             long start = System.nanoTime();
             for (String[] row : rows) {
-                String body = row[1] + "|" + row[0];
-                Put put = new Put(Bytes.toBytes(String.valueOf(1000 + Math.abs(body.hashCode()) % 50).substring(1) + "|" + body));
+                Put put = new Put(rowKey(row));
                 for (int i = 0; i < row.length; i++) {
-                    if (i != 1) {
+                    if (i != APP_KEY) {
                         put.addColumn(family, qualifiers[i], Bytes.toBytes(row[i]));
                     }
                 }
-                if (args[0].equals("single")) {
+                if (single) {
                     table.put(put);
                 } else {
                     buffer.mutate(put);
@@ -37,5 +52,12 @@ public class Puts {
             buffer.flush();
             System.out.println(System.nanoTime() - start);
         }
+    }
+
+    static byte[] rowKey(String[] row) {
+        String body = row[APP_KEY] + "|" + row[DEVICE_ID];
+        int bucket = Math.abs(body.hashCode()) % BUCKETS;
+        String salt = String.valueOf(1000 + bucket).substring(1); // padded to three digits
+        return Bytes.toBytes(salt + "|" + body);
     }
 }
