@@ -1,7 +1,6 @@
 package examples
 
 import (
-	"errors"
 	"io"
 	"net"
 	"os"
@@ -14,7 +13,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(live.BuildPrograms(m)) }
 
-// A working command line for each job.
+// jobs has a working command line for each job.
 var jobs = map[string]string{
 	"hivef":       "hivef/report.hql -date 2015-01-01",
 	"hive2mysql":  "hive2mysql/job.properties -date 2015-01-01",
@@ -27,63 +26,85 @@ var jobs = map[string]string{
 	"nightly":     "",
 }
 
-func same(t *testing.T, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got\n%.3000s\nwant\n%.3000s", got, want)
-	}
-}
-
-func holds(t *testing.T, text string, pieces ...string) {
-	t.Helper()
-	live.WantError(t, errors.New(text), pieces...)
-}
-
+// closedPort returns a loopback address at which nothing listens.
 func closedPort(t *testing.T) string {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	live.Must(t, errors.Join(err, l.Close()))
-	return l.Addr().String()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	live.Must(t, err)
+	live.Must(t, listener.Close())
+	return listener.Addr().String()
 }
 
 func TestEveryProgramHasHelpAndRefusesWrongUsage(t *testing.T) {
 	holds(t, live.Example(t, "localstack", "--help").Exits(0), "Example:")
 	live.Example(t, "localstack", "up", "oracle").Exits(2, "oracle")
 	live.Example(t, "localstack").Exits(2, "up, env or down")
+
+	// What all the jobs share.
+	mistakes := []struct{ args, message string }{
+		{"--nonsense", "--nonsense"},
+		{"--timeout=", "no value"},
+		{"--timeout --json", "no value"},
+		{"--timeout=-1s", "negative"},
+	}
 	for name, line := range jobs {
-		holds(t, live.Example(t, name, "--help").Exits(0), "Usage: "+name, "Example:", "--dry-run", "--timeout", "--json")
-		for wrong, says := range map[string]string{"--nonsense": "--nonsense", "--timeout=": "no value", "--timeout --json": "no value", "--timeout=-1s": "negative"} {
-			live.Example(t, name, strings.Fields(line+" "+wrong)...).Exits(2, says)
+		help := live.Example(t, name, "--help").Exits(0)
+		holds(t, help, "Usage: "+name, "Example:", "--dry-run", "--timeout", "--json")
+
+		for _, mistake := range mistakes {
+			live.Example(t, name, strings.Fields(line+" "+mistake.args)...).Exits(2, mistake.message)
 		}
 		if name != "nightly" {
 			live.Example(t, name, strings.Fields(line)...).Exits(2, "see --help") // no server is named
 		}
 	}
+
 	live.Example(t, "hivef", "hivef/report.hql").Exits(2, "no value for {$date} (line 13)")
 	live.Example(t, "hivef", "hivef/report.hql", "-date", "").Exits(2, "-date has no value")
-	for _, slip := range []string{"-timeout", "-dryrun", "-hiveconf"} {
-		live.Example(t, "hivef", "hivef/report.hql", "-date", "1", slip, "1", "--dry-run").Exits(2, slip)
+	// A mistyped option must not pass for a variable.
+	for _, typo := range []string{"-timeout", "-dryrun", "-hiveconf"} {
+		live.Example(t, "hivef", "hivef/report.hql", "-date", "1", typo, "1", "--dry-run").Exits(2, typo)
 	}
+
 	log := live.File(t, "in.log", `{"a":1}`)
-	live.Example(t, "json2hive", "--src", log, "--reject-file", log).Exits(2, "not a file of rejected rows")
+	live.Example(t, "json2hive", "--src", log, "--reject-file", log).
+		Exits(2, "not a file of rejected rows")
 	live.Example(t, "json2hive", "--src", "20141211", "--dst", t.TempDir()).Exits(2, "give --day")
+
 	live.Example(t, "viewdepth", "-sd", "13/12/2015").Exits(2, "2014-12-11 or 20141211")
 	live.Example(t, "viewdepth", "-sd", "2015-12-13", "-ed", "2015-12-13").Exits(2, "after -sd")
 }
 
 func TestNoServerIsAFailureThatShowsNoPassword(t *testing.T) {
+	const password = "s3cret"
+
 	dead := closedPort(t)
+	hiveURL := "jdbc:hive2://" + dead + "/;password=" + password
+	validDSN := "u:" + password + "@tcp(" + dead + ")/db"
+	malformedDSN := "u:" + password + "/db"
+
 	for name, line := range jobs {
-		for _, dsn := range []string{"u:s3cret@tcp(" + dead + ")/db", "u:s3cret/db"} {
-			p := live.Example(t, name, append(strings.Fields(line), "--json")...).
-				With("HIVE_URL=jdbc:hive2://"+dead+"/;password=s3cret", "MYSQL_DSN="+dsn, "HBASE_ZK="+dead)
-			if err := p.Run(); err == nil || strings.Contains(p.Out.String()+p.Log.String(), "s3cret") || !strings.Contains(p.Out.String(), `"ok":false`) {
+		for _, dsn := range []string{validDSN, malformedDSN} {
+			args := append(strings.Fields(line), "--json")
+			p := live.Example(t, name, args...).
+				With("HIVE_URL="+hiveURL, "MYSQL_DSN="+dsn, "HBASE_ZK="+dead)
+			err := p.Run()
+
+			showsPassword := strings.Contains(p.Out.String()+p.Log.String(), password)
+			reportsFailure := strings.Contains(p.Out.String(), `"ok":false`)
+			if err == nil || showsPassword || !reportsFailure {
 				t.Errorf("%s: %v\n%s%s", name, err, &p.Out, &p.Log)
 			}
-			if strings.Contains(dsn, dead) && (p.ProcessState.ExitCode() != 1 || !strings.Contains(p.Log.String(), dead)) {
-				t.Errorf("%s: %v\n%s", name, p.ProcessState, &p.Log)
+
+			if dsn == validDSN {
+				namesServer := strings.Contains(p.Log.String(), dead)
+				if p.ProcessState.ExitCode() != 1 || !namesServer {
+					t.Errorf("%s: %v\n%s", name, p.ProcessState, &p.Log)
+				}
 			}
 		}
-		if help := live.Example(t, name, "--help").With("MYSQL_DSN=s3cret", "HIVE_URL=s3cret").Exits(0); strings.Contains(help, "s3cret") {
+
+		help := live.Example(t, name, "--help").With("MYSQL_DSN="+password, "HIVE_URL="+password).Exits(0)
+		if strings.Contains(help, password) {
 			t.Error(help)
 		}
 	}
@@ -93,54 +114,96 @@ func TestCtrlCAndTimeoutEndAJobThatWaits(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send Ctrl-C to one process")
 	}
-	silent, err := net.Listen("tcp", "127.0.0.1:0")
+
+	silentServer, err := net.Listen("tcp", "127.0.0.1:0")
 	live.Must(t, err)
-	defer silent.Close()
-	address := silent.Addr().String()
-	servers := []string{"HIVE_URL=jdbc:hive2://" + address, "MYSQL_DSN=u@tcp(" + address + ")/db", "HBASE_ZK=" + address}
+	defer silentServer.Close()
+	address := silentServer.Addr().String()
+	servers := []string{
+		"HIVE_URL=jdbc:hive2://" + address,
+		"MYSQL_DSN=u@tcp(" + address + ")/db",
+		"HBASE_ZK=" + address,
+	}
+
 	for name, line := range jobs {
-		if name == "nightly" { // which goes on to clean up; it is tried on real servers
-			continue
+		if name == "nightly" {
+			continue // it goes on to clean up, so it is tried on real servers
 		}
 		p := live.Example(t, name, strings.Fields(line)...).With(servers...)
 		live.Must(t, p.Start())
-		conn, err := silent.Accept()
-		live.Must(t, errors.Join(err, p.Process.Signal(os.Interrupt)))
+
+		// Once the job has connected, it is waiting.
+		conn, err := silentServer.Accept()
+		live.Must(t, err)
+		live.Must(t, p.Process.Signal(os.Interrupt))
 		p.Exits(1, "interrupt")
+
 		_, _ = io.Copy(io.Discard, conn)
 		_ = conn.Close()
 	}
-	live.Example(t, "hivef", "-", "--timeout", "100ms").Input("select 1").With(servers...).Exits(1, "timed out after 100ms")
+
+	live.Example(t, "hivef", "-", "--timeout", "100ms").
+		Input("select 1").
+		With(servers...).
+		Exits(1, "timed out after 100ms")
 }
 
 func TestDryRunsNeedNoServer(t *testing.T) {
-	script := "\uFEFF# note\r\nselect '{$v}', {$columns} -- it's\r\n;\r\nload data local inpath 'x' into table t"
-	same(t, live.Example(t, "hivef", "-", "-v", "'a'b'", "--raw", "columns=a, b", "-unused", "1", "--dry-run").Input(script).Exits(0, "line 4: a local path"),
-		"select 'a\\'b', a, b;\nload data local inpath 'x' into table t;\n")
+	const script = "\uFEFF# note\r\n" +
+		"select '{$v}', {$columns} -- it's\r\n" +
+		";\r\n" +
+		"load data local inpath 'x' into table t"
+	out := live.Example(t, "hivef", "-", "-v", "'a'b'", "--raw", "columns=a, b", "-unused", "1", "--dry-run").
+		Input(script).
+		Exits(0, "line 4: a local path")
+	same(t, out, "select 'a\\'b', a, b;\nload data local inpath 'x' into table t;\n")
+
 	live.Example(t, "hivef", "-", "--dry-run").Input("select 1;\n!ls;").Exits(1, "line 2")
+
 	gbk := live.File(t, "a.hql", "select 1;\nselect '\xca\xfd\xc1\xbf'")
 	live.Example(t, "hivef", gbk, "--dry-run").Exits(1, "line 2", "--encoding")
-	holds(t, live.Example(t, "hivef", gbk, "--dry-run", "--encoding", "GBK").Exits(0), "数量")
-	holds(t, live.Example(t, "hive2mysql", strings.Fields(jobs["hive2mysql"]+" --dry-run")...).Exits(0), "新年", "where dt='2015-01-01';")
-	holds(t, live.Example(t, "viewdepth", "-sd", "20151213", "--dry-run").Exits(0), "created < '2015-12-14'")
-	holds(t, live.Example(t, "hbasetable", "--dry-run").Exits(0), ":key,cf1:val", ":key,order:order_id,order:user_id")
-	holds(t, live.Example(t, "nightly", "--dry-run").Exits(0), "5. ")
+	out = live.Example(t, "hivef", gbk, "--dry-run", "--encoding", "GBK").Exits(0)
+	holds(t, out, "数量")
+
+	out = live.Example(t, "hive2mysql", strings.Fields(jobs["hive2mysql"]+" --dry-run")...).Exits(0)
+	holds(t, out, "新年", "where dt='2015-01-01';")
+
+	out = live.Example(t, "viewdepth", "-sd", "20151213", "--dry-run").Exits(0)
+	holds(t, out, "created < '2015-12-14'")
+
+	out = live.Example(t, "hbasetable", "--dry-run").Exits(0)
+	holds(t, out, ":key,cf1:val", ":key,order:order_id,order:user_id")
+
+	out = live.Example(t, "nightly", "--dry-run").Exits(0)
+	holds(t, out, "5. ")
 }
 
 func TestJSON2HiveConvertsAFileAsTheOldJobDid(t *testing.T) {
-	same(t, live.Example(t, "json2hive", "--src", "json2hive/sample.log").Exits(0, "3 written"),
-		"1001|420001234|1007|2014-12-11 08:30:05|192.0.2.7|1\n华东1|12345678901234567890|1007|2014-12-11 08:30:06|192.0.2.8|2\n1002|420001236|1008|2014-12-11 08:30:09||1\n")
+	const want = "1001|420001234|1007|2014-12-11 08:30:05|192.0.2.7|1\n" +
+		"华东1|12345678901234567890|1007|2014-12-11 08:30:06|192.0.2.8|2\n" +
+		"1002|420001236|1008|2014-12-11 08:30:09||1\n"
+	out := live.Example(t, "json2hive", "--src", "json2hive/sample.log").Exits(0, "3 written")
+	same(t, out, want)
+
+	// A value that holds the delimiter is refused, unless it may be escaped.
 	const line = `{"a":"x\ty"}`
-	live.Example(t, "json2hive", "--src", "-", "--columns", "a", "--delimiter", `\t`).Input(line).Exits(1, ":1, column a", "delimiter")
-	same(t, live.Example(t, "json2hive", "--src", "-", "--columns", "a,b?", "--delimiter", `\t`, "--escape", "--missing-null").Input(line).Exits(0), "x\\\ty\t\\N\n")
+	live.Example(t, "json2hive", "--src", "-", "--columns", "a", "--delimiter", `\t`).
+		Input(line).
+		Exits(1, ":1, column a", "delimiter")
+	escaping := live.Example(t, "json2hive",
+		"--src", "-", "--columns", "a,b?", "--delimiter", `\t`, "--escape", "--missing-null")
+	same(t, escaping.Input(line).Exits(0), "x\\\ty\t\\N\n")
 }
 
 func TestSqoopExportRefusesByNameWhatWouldChangeTheResult(t *testing.T) {
 	for _, option := range []string{"--input-enclosed-by", "--call", "--hcatalog-table", "--null-string"} {
 		live.Example(t, "sqoopexport", "--table", "t", option, "x").Exits(2, option)
 	}
+
+	// A stray argument is not shown, since it may be half of a password.
 	p := live.Example(t, "sqoopexport", "--password", "s3", "cret")
-	if p.Exits(2, "stray argument"); strings.Contains(p.Log.String(), "cret") {
+	p.Exits(2, "stray argument")
+	if strings.Contains(p.Log.String(), "cret") {
 		t.Error(&p.Log)
 	}
 }
