@@ -43,7 +43,7 @@ func BenchmarkPeersFetchFromHive(b *testing.B) {
 	race(b, ours, peers)
 }
 
-// measureFetch makes a run of a function that reads a result and returns its checksum.
+// measureFetch returns a run whose cost is the CPU time of fetch. fetch returns a checksum.
 func measureFetch(fetch func() int) func() result {
 	return func() result {
 		var sum int

@@ -54,10 +54,13 @@ func convertDay(b *testing.B, src, root string) result {
 
 // The conversion as the peers spell it. DuckDB's takes the folder of logs and the output file.
 const (
-	duckdbQuery = `COPY (SELECT data.serverid, data.userid, data.appid, data.time, data.client_ip, ordertype
-				FROM read_json('%s/*.log', format = 'newline_delimited', columns = {ordertype: 'INTEGER',
-				data: 'STRUCT(serverid VARCHAR, userid BIGINT, appid INTEGER, "time" VARCHAR, client_ip VARCHAR)'}))` +
-		` TO '%s' (DELIMITER '|', HEADER false)`
+	duckdbQuery = `COPY (
+		SELECT data.serverid, data.userid, data.appid, data.time, data.client_ip, ordertype
+		FROM read_json('%s/*.log', format = 'newline_delimited', columns = {
+			ordertype: 'INTEGER',
+			data: 'STRUCT(serverid VARCHAR, userid BIGINT, appid INTEGER, "time" VARCHAR, client_ip VARCHAR)'
+		})
+	) TO '%s' (DELIMITER '|', HEADER false)`
 
 	jqFilter = `[.data.serverid, .data.userid, .data.appid, .data.time, .data.client_ip, .ordertype]` +
 		` | join("|")`
