@@ -56,7 +56,7 @@ func loadScenarios(t *testing.T, hive *live.Hive) []scenario {
 	}
 }
 
-// uncancellableSource keeps a cancellation from closing the Hive connection that the checks need.
+// uncancellableSource keeps a cancellation from closing the Hive session that the checks need.
 type uncancellableSource struct{ transfer.Source }
 
 func (s uncancellableSource) Read(ctx context.Context, b *transfer.Batch) error {

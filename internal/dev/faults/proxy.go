@@ -27,7 +27,8 @@ type Fault struct {
 
 	// After is how many bytes pass first, counted over all connections in both directions.
 	After int64
-	// Text, if set, takes the place of After: the fault strikes at a message to the server that holds it.
+	// Text, if set, takes the place of After.
+	// The fault then strikes at the first message from a client that contains Text.
 	Text string
 	// Delivered lets that message reach the server, so that only the answer is lost.
 	Delivered bool
