@@ -1,4 +1,5 @@
-// Package stack runs real Hive, HBase, HDFS and MySQL servers on loopback, for the examples and the tests.
+// Package stack runs real Hive, HBase, HDFS and MySQL servers on loopback,
+// for the examples and the tests.
 //
 // Everything lives in the user's cache folder. A server's data lasts as long as the server runs.
 package stack
