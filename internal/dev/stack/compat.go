@@ -130,7 +130,7 @@ func makeCertificate(ctx context.Context, s *Stack, p process, jvm []string) err
 		export = "-exportcert -rfc -file ca.pem"
 	)
 	for _, action := range []string{generate, export} {
-		argv := append(jvm, strings.Fields(keytool+action)...)
+		argv := withArgs(jvm, strings.Fields(keytool+action)...)
 		if err := s.runSetup(ctx, p, argv); err != nil {
 			return err
 		}
@@ -144,6 +144,6 @@ func compilePasswordCheck(ctx context.Context, s *Stack, p process, jvm []string
 	if err := os.WriteFile(s.runPath(p.name, source), embedded("settings/"+source), 0o600); err != nil {
 		return err
 	}
-	argv := append(jvm, "org.codehaus.groovy.tools.FileSystemCompiler", "-d", "conf", source)
+	argv := withArgs(jvm, "org.codehaus.groovy.tools.FileSystemCompiler", "-d", "conf", source)
 	return s.runSetup(ctx, p, argv)
 }

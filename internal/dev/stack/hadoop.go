@@ -1,9 +1,6 @@
 package stack
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // quickStart trades peak speed for a faster start, which is most of what short jobs see.
 const quickStart = "-XX:TieredStopAtLevel=1"
@@ -83,9 +80,9 @@ func (j javaServer) nameNodeCommand(ctx context.Context, s *Stack, p process) ([
 	if err != nil {
 		return nil, err
 	}
-	serve := append(jvm, "org.apache.hadoop.hdfs.server.namenode.NameNode")
+	serve := withArgs(jvm, "org.apache.hadoop.hdfs.server.namenode.NameNode")
 
-	format := append(slices.Clone(serve), "-format", "-nonInteractive")
+	format := withArgs(serve, "-format", "-nonInteractive")
 	if err := s.runSetup(ctx, p, format); err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (j javaServer) command(mainAndArgs ...string) commandFunc {
 		if err != nil {
 			return nil, err
 		}
-		return append(jvm, mainAndArgs...), nil
+		return withArgs(jvm, mainAndArgs...), nil
 	}
 }
 
@@ -75,12 +75,16 @@ func (j javaServer) configure(ctx context.Context, s *Stack, p process) ([]strin
 	jvm = append(jvm, j.flags...)
 
 	if j.setup != nil {
-		// Clipped, so that each append in setup makes a copy.
-		if err := j.setup(ctx, s, p, slices.Clip(jvm)); err != nil {
+		if err := j.setup(ctx, s, p, jvm); err != nil {
 			return nil, err
 		}
 	}
 	return jvm, nil
+}
+
+// withArgs returns a copy of a command line, with more arguments.
+func withArgs(argv []string, args ...string) []string {
+	return slices.Concat(argv, args)
 }
 
 // writeConfDir writes the files that the server finds on its class path.
