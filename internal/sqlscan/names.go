@@ -14,30 +14,45 @@ var firstName = regexp.MustCompile(`^\s*(` + NamePattern + `)\s*`)
 // Names reads names written as in SQL and joined by separator, such as "db.`my table`" or "a, b".
 func Names(text, separator string) ([]string, error) {
 	var names []string
-	for rest, more := text, true; more; {
-		m := firstName.FindStringSubmatch(rest)
-		if m != nil {
-			rest, more = strings.CutPrefix(rest[len(m[0]):], separator)
+	rest := text
+	for {
+		match := firstName.FindStringSubmatch(rest)
+		if match == nil {
+			return nil, notNamesError(text, separator)
 		}
-		if m == nil || !more && rest != "" {
-			return nil, fmt.Errorf("%.200q is not names joined by %q: put an unusual name in backticks", text, separator)
+		names = append(names, unquoteName(match[1]))
+
+		var more bool
+		rest, more = strings.CutPrefix(rest[len(match[0]):], separator)
+		if !more {
+			break
 		}
-		name := m[1]
-		if name[0] == '`' {
-			name = strings.ReplaceAll(name[1:len(name)-1], "``", "`")
-		}
-		names = append(names, name)
+	}
+	if rest != "" {
+		return nil, notNamesError(text, separator)
 	}
 	return names, nil
+}
+
+func notNamesError(text, separator string) error {
+	return fmt.Errorf("%.200q is not names joined by %q: put an unusual name in backticks", text, separator)
+}
+
+func unquoteName(name string) string {
+	if name[0] != '`' {
+		return name
+	}
+	return strings.ReplaceAll(name[1:len(name)-1], "``", "`")
 }
 
 // Table reads "table" or "database.table".
 func Table(text string) (database, table string, err error) {
 	names, err := Names(text, ".")
-	switch {
-	case err != nil || len(names) > 2:
-		return "", "", fmt.Errorf("%.200q is not a table name: write table or database.table, with unusual names in backticks", text)
-	case len(names) == 1:
+	if err != nil || len(names) > 2 {
+		return "", "", fmt.Errorf("%.200q is not a table name: "+
+			"write table or database.table, with unusual names in backticks", text)
+	}
+	if len(names) == 1 {
 		return "", names[0], nil
 	}
 	return names[0], names[1], nil

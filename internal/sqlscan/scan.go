@@ -37,21 +37,30 @@ type Token struct {
 	Line int
 }
 
-// Commands are not parsed as SQL. The last three exist only in Hive's own clients.
-var command = regexp.MustCompile(`^(?i:(?:set|reset|add|dfs|list|delete\s+(?:jar|file|archive)s?|source|exit|quit)(?:\s|;|$)|!)`)
+// commandStart matches the start of a Hive command, which is not parsed as SQL.
+// Source, exit, quit and ! exist only in Hive's own clients.
+var commandStart = regexp.MustCompile(
+	`^(?i:(?:set|reset|add|dfs|list|delete\s+(?:jar|file|archive)s?|source|exit|quit)(?:\s|;|$)|!)`)
+
+const (
+	// commandLookahead is how many bytes of a statement are matched against commandStart.
+	commandLookahead = 64
+
+	byteOrderMark = "\uFEFF"
+	hintStart     = "/*+"
+)
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Scan returns the tokens of text, less a byte order mark and with LF for every line break.
 func Scan(text string, dialect Dialect) ([]Token, error) {
-	s := scanner{text: lineBreaks.Replace(strings.TrimPrefix(text, "\uFEFF")), dialect: dialect, line: 1, lineStart: true}
-	number := 0
-	for line := range strings.Lines(s.text) {
-		if number++; !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return nil, fmt.Errorf("line %d: the text is not UTF-8", number)
-		}
+	text = lineBreaks.Replace(strings.TrimPrefix(text, byteOrderMark))
+	if err := checkEncoding(text); err != nil {
+		return nil, err
 	}
-	for s.at < len(s.text) {
+
+	s := scanner{text: text, dialect: dialect, line: 1, atLineStart: true}
+	for s.pos < len(s.text) {
 		if err := s.step(); err != nil {
 			return nil, err
 		}
@@ -60,136 +69,173 @@ func Scan(text string, dialect Dialect) ([]Token, error) {
 	return s.tokens, nil
 }
 
-type scanner struct {
-	text      string
-	dialect   Dialect
-	tokens    []Token
-	from, at  int  // text[from:at] is code that is not a token yet
-	line      int  // of from
-	plain     Kind // Code or Command
-	begun     bool // the statement has more than space and comments
-	lineStart bool // only space so far on this line
-	quote     byte // the quote that is open inside a command
+// checkEncoding also refuses NUL, which is how a UTF-16 file looks when read as UTF-8.
+func checkEncoding(text string) error {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+			return fmt.Errorf("line %d: the text is not UTF-8", number)
+		}
+	}
+	return nil
 }
 
+type scanner struct {
+	text    string
+	dialect Dialect
+	tokens  []Token
+
+	// text[start:pos] has been read, but is not a token yet.
+	start, pos  int
+	line        int  // the line of start
+	pendingKind Kind // the kind of text[start:pos]: Code or Command
+
+	inStatement bool // the statement has more than space and comments
+	atLineStart bool // only space so far on this line
+	openQuote   byte // the quote that is open inside a command, or 0
+}
+
+// step reads at least one byte.
 func (s *scanner) step() error {
-	rest := s.text[s.at:]
+	rest := s.text[s.pos:]
 	c := rest[0]
 	if c == ' ' || c == '\t' || c == '\n' {
-		s.lineStart = s.lineStart || c == '\n'
-		s.at++
+		if c == '\n' {
+			s.atLineStart = true
+		}
+		s.pos++
 		return nil
 	}
-	if s.quote == 0 {
-		if s.plain == Command && strings.HasPrefix(rest, "--") && s.text[s.at-1] > ' ' {
+
+	if s.openQuote == 0 {
+		if s.pendingKind == Command && strings.HasPrefix(rest, "--") && s.text[s.pos-1] > ' ' {
 			s.flush()
-			return fmt.Errorf("line %d: HiveServer2 would cut this command short at --: put a space before a comment, or quotes around a value", s.line)
+			return fmt.Errorf("line %d: HiveServer2 would cut this command short at --: "+
+				"put a space before a comment, or quotes around a value", s.line)
 		}
-		if n, isComment := s.comment(rest); isComment {
-			return s.emit(Comment, n, "comment")
+		if s.startsLineComment(rest) {
+			return s.emit(Comment, lineLength(rest), "comment")
+		}
+		if s.startsBlockComment(rest) {
+			return s.emit(Comment, blockCommentLength(rest, s.dialect), "comment")
 		}
 	}
-	if !s.begun && s.dialect == Hive && command.MatchString(rest[:min(len(rest), 64)]) {
+
+	if s.startsCommand(rest) {
 		s.flush()
-		s.plain = Command
+		s.pendingKind = Command
 	}
-	s.begun, s.lineStart = true, false
+	s.inStatement = true
+	s.atLineStart = false
+
 	switch {
-	case c == ';' && s.quote == 0:
-		err := s.emit(End, 1, "")
-		s.begun, s.plain = false, Code
-		return err
-	case s.plain == Command:
+	case c == ';' && s.openQuote == 0:
+		s.endStatement()
+	case s.pendingKind == Command:
 		s.stepCommand(rest)
 	case c == '\'' || c == '"':
-		return s.emit(String, quoted(rest, true, s.dialect == MySQL), "string")
+		return s.emit(String, stringLength(rest, s.dialect), "string")
 	case c == '`':
-		return s.emit(Name, quoted(rest, false, true), "backtick")
-	case strings.HasPrefix(rest, "/*+"):
+		return s.emit(Name, nameLength(rest), "backtick")
+	case strings.HasPrefix(rest, hintStart):
 		if !strings.Contains(rest, "*/") {
-			return s.emit(Code, -1, "hint")
+			return s.emit(Code, unterminated, "hint")
 		}
-		s.at += 3
+		s.pos += len(hintStart)
 	default:
-		s.at++
+		s.pos++
 	}
 	return nil
 }
 
-// stepCommand lets a pair of quotes on one line protect a semicolon. A lone one, as in "it's", is text.
+func (s *scanner) startsLineComment(rest string) bool {
+	if rest[0] == '#' {
+		return s.dialect == MySQL || s.atLineStart || !s.inStatement
+	}
+	after, hasDashes := strings.CutPrefix(rest, "--")
+	if !hasDashes {
+		return false
+	}
+	// MySQL needs a space after the dashes, so that 5--1 is a subtraction.
+	return s.dialect == Hive || after == "" || after[0] <= ' '
+}
+
+func (s *scanner) startsBlockComment(rest string) bool {
+	if s.pendingKind == Command {
+		return false // here /* is a glob, as in dfs -ls /a/*
+	}
+	isHint := s.dialect == Hive && strings.HasPrefix(rest, hintStart)
+	return strings.HasPrefix(rest, "/*") && !isHint
+}
+
+func (s *scanner) startsCommand(rest string) bool {
+	if s.inStatement || s.dialect != Hive {
+		return false
+	}
+	return commandStart.MatchString(rest[:min(len(rest), commandLookahead)])
+}
+
+// stepCommand reads one character of a command. A backslash, or a pair of quotes, protects a semicolon.
 func (s *scanner) stepCommand(rest string) {
-	switch c := rest[0]; {
-	case strings.HasPrefix(rest, `\;`):
-		s.at++
-	case c == s.quote:
-		s.quote = 0
-	case s.quote == 0 && (c == '\'' || c == '"'):
-		if i := strings.IndexAny(rest[1:], "\n"+rest[:1]); i >= 0 && rest[1+i] == c && strings.ContainsAny(s.text[s.at-1:s.at], "= \t") {
-			s.quote = c
-		}
-	}
-	s.at++
-}
-
-// comment returns the length of the comment that starts rest, or -1 if it never ends.
-func (s *scanner) comment(rest string) (int, bool) {
-	dashes := strings.HasPrefix(rest, "--")
 	switch {
-	case rest[0] == '#' && (s.lineStart || !s.begun || s.dialect == MySQL),
-		dashes && s.dialect == Hive,
-		dashes && (len(rest) == 2 || rest[2] <= ' '):
-		line, _, _ := strings.Cut(rest, "\n")
-		return len(line), true
-	case s.plain == Command || !strings.HasPrefix(rest, "/*") || s.dialect == Hive && strings.HasPrefix(rest, "/*+"):
-		return 0, false
+	case strings.HasPrefix(rest, `\;`):
+		s.pos++
+	case rest[0] == s.openQuote:
+		s.openQuote = 0
+	case s.openQuote == 0 && s.startsQuotedValue(rest):
+		s.openQuote = rest[0]
 	}
-	for i, depth := 2, 1; i < len(rest); i++ {
-		if strings.HasPrefix(rest[i:], "*/") {
-			if i, depth = i+1, depth-1; depth == 0 {
-				return i + 1, true
-			}
-		} else if s.dialect == Hive && strings.HasPrefix(rest[i:], "/*") {
-			i, depth = i+1, depth+1
-		}
-	}
-	return -1, true
+	s.pos++
 }
 
-// quoted returns the length of the quoted text that starts rest, or -1 if it never ends.
-func quoted(rest string, backslashes, doubling bool) int {
-	for i := 1; i < len(rest); i++ {
-		switch {
-		case rest[i] == '\\' && backslashes:
-			i++
-		case rest[i] != rest[0]:
-		case doubling && i+1 < len(rest) && rest[i+1] == rest[0]:
-			i++
-		default:
-			return i + 1
-		}
+// startsQuotedValue reports whether rest starts with a quote that begins a value and closes on the same line.
+// Any other quote in a command, as in "it's", is text.
+func (s *scanner) startsQuotedValue(rest string) bool {
+	quote := rest[0]
+	if quote != '\'' && quote != '"' {
+		return false
 	}
-	return -1
+	body := rest[1:]
+	end := strings.IndexAny(body, "\n"+rest[:1])
+	if end < 0 || body[end] != quote {
+		return false
+	}
+	previous := s.text[s.pos-1]
+	return previous == '=' || previous == ' ' || previous == '\t'
 }
 
+// endStatement reads the semicolon at pos.
+func (s *scanner) endStatement() {
+	s.flush()
+	s.pos++
+	s.addToken(End)
+
+	s.inStatement = false
+	s.pendingKind = Code
+}
+
+// emit makes a token of the next length bytes. If they are unterminated, the error calls them what.
 func (s *scanner) emit(kind Kind, length int, what string) error {
 	s.flush()
-	if length < 0 {
+	if length == unterminated {
 		return fmt.Errorf("line %d: a %s is left open", s.line, what)
 	}
-	s.at += length
-	s.add(kind)
+	s.pos += length
+	s.addToken(kind)
 	return nil
 }
 
+// flush makes a token of the pending text, if there is any.
 func (s *scanner) flush() {
-	if s.from < s.at {
-		s.add(s.plain)
+	if s.start < s.pos {
+		s.addToken(s.pendingKind)
 	}
 }
 
-func (s *scanner) add(kind Kind) {
-	text := s.text[s.from:s.at]
-	s.tokens = append(s.tokens, Token{kind, text, s.line})
+func (s *scanner) addToken(kind Kind) {
+	text := s.text[s.start:s.pos]
+	s.tokens = append(s.tokens, Token{Kind: kind, Text: text, Line: s.line})
 	s.line += strings.Count(text, "\n")
-	s.from = s.at
+	s.start = s.pos
 }
