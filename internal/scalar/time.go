@@ -12,69 +12,111 @@ const (
 	TimestampLayout = "2006-01-02 15:04:05.999999999"
 )
 
+// The most digits that each part of a date or time may have.
+const (
+	yearDigits       = 4
+	monthOrDayDigits = 2
+	hourDigits       = 3 // MySQL's TIME goes up to 838 hours
+	minOrSecDigits   = 2
+	fractionDigits   = 9
+)
+
 // ParseTime reads a wall-clock date, with or without a time of day, and returns it in UTC.
 // The year must come first, since no other order is free of doubt: 2014-12-11, 2014/12/1 and 20141211 are dates.
 // The time follows a space or a T, and may lack its seconds. A zone is refused, as a wall clock has none.
 func ParseTime(text string) (time.Time, bool) {
-	date, clock := strings.Trim(text, " "), "0:00"
+	date := strings.Trim(text, " ")
+	clock := "0:00"
 	if i := strings.IndexAny(date, " T"); i >= 0 {
-		date, clock = date[:i], date[i+1:]
+		clock = date[i+1:]
+		date = date[:i]
 	}
+
 	year, month, day, ok := parseDate(date)
-	sinceMidnight, clockOK := ParseClock(clock)
-	if !ok || !clockOK || clock[0] == '-' || sinceMidnight >= 24*time.Hour {
+	if !ok {
 		return time.Time{}, false
 	}
-	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if _, m, d := t.Date(); int(m) != month || d != day {
+	sinceMidnight, ok := ParseClock(clock)
+	if !ok || clock[0] == '-' || sinceMidnight >= 24*time.Hour {
 		return time.Time{}, false
 	}
-	return t.Add(sinceMidnight), true
+
+	// time.Date moves a day that does not exist, such as February 30, into another month.
+	midnight := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if _, m, d := midnight.Date(); int(m) != month || d != day {
+		return time.Time{}, false
+	}
+	return midnight.Add(sinceMidnight), true
 }
 
-func parseDate(s string) (year, month, day int, ok bool) {
-	if len(s) < 8 {
+// parseDate reads YYYYMMDD, or a year, month and day with one of - / . between them.
+func parseDate(text string) (year, month, day int, ok bool) {
+	if len(text) < len("YYYYMMDD") {
 		return 0, 0, 0, false
 	}
-	m, d := s[4:6], s[6:]
-	if strings.ContainsAny(s[4:5], "-/.") {
-		m, d, _ = strings.Cut(s[5:], s[4:5])
+
+	var monthText, dayText string
+	rest := text[yearDigits:]
+	if separator := rest[:1]; strings.ContainsAny(separator, "-/.") {
+		monthText, dayText, _ = strings.Cut(rest[1:], separator)
+	} else {
+		monthText = rest[:monthOrDayDigits]
+		dayText = rest[monthOrDayDigits:]
 	}
-	year, month, day = natural(s[:4], 4), natural(m, 2), natural(d, 2)
+
+	year = parseDigits(text[:yearDigits], yearDigits)
+	month = parseDigits(monthText, monthOrDayDigits)
+	day = parseDigits(dayText, monthOrDayDigits)
 	return year, month, day, min(year, month, day) >= 0
 }
 
 // ParseClock reads [-]H:MM[:SS[.fraction]], with up to three digits of hours and nine of fraction.
 func ParseClock(text string) (time.Duration, bool) {
-	s, negative := strings.CutPrefix(text, "-")
-	h, s, _ := strings.Cut(s, ":")
-	m, s, hasSeconds := strings.Cut(s, ":")
+	rest, negative := strings.CutPrefix(text, "-")
+	hourText, rest, _ := strings.Cut(rest, ":")
+	minuteText, rest, hasSeconds := strings.Cut(rest, ":")
+	secondText, fraction, _ := strings.Cut(rest, ".")
 	if !hasSeconds {
-		s = "0"
+		secondText = "0"
 	}
-	s, fraction, _ := strings.Cut(s, ".")
-	hours, minutes, seconds, nanos := natural(h, 3), natural(m, 2), natural(s, 2), 0
-	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
-		nanos = natural(fraction, 9)
-		for i := len(fraction); i < 9; i++ {
-			nanos *= 10
-		}
-	}
+
+	hours := parseDigits(hourText, hourDigits)
+	minutes := parseDigits(minuteText, minOrSecDigits)
+	seconds := parseDigits(secondText, minOrSecDigits)
+	nanos := parseNanoseconds(fraction)
 	if min(hours, minutes, seconds, nanos) < 0 || max(minutes, seconds) > 59 {
 		return 0, false
 	}
-	d := time.Duration(hours*3600+minutes*60+seconds)*time.Second + time.Duration(nanos)
+
+	d := time.Duration(hours)*time.Hour +
+		time.Duration(minutes)*time.Minute +
+		time.Duration(seconds)*time.Second +
+		time.Duration(nanos)
 	if negative {
 		d = -d
 	}
 	return d, true
 }
 
-// natural reads 1 to limit digits, or returns -1.
-func natural(s string, limit int) int {
-	if digits, rest := cutDigits(s); digits == "" || rest != "" || len(s) > limit {
+// parseNanoseconds reads the digits after a second's point. It returns a negative number if they are invalid.
+func parseNanoseconds(fraction string) int {
+	fraction = strings.TrimRight(fraction, "0")
+	if fraction == "" {
+		return 0
+	}
+	nanos := parseDigits(fraction, fractionDigits)
+	for range fractionDigits - len(fraction) {
+		nanos *= 10
+	}
+	return nanos
+}
+
+// parseDigits reads 1 to limit digits, or returns -1.
+func parseDigits(text string, limit int) int {
+	digits, rest := cutDigits(text)
+	if digits == "" || rest != "" || len(digits) > limit {
 		return -1
 	}
-	n, _ := strconv.Atoi(s)
+	n, _ := strconv.Atoi(digits)
 	return n
 }
