@@ -24,7 +24,8 @@ func FuzzMembers(f *testing.F) {
 	f.Add("it's", `\n`)
 	f.Fuzz(func(t *testing.T, a, b string) {
 		quote := strings.NewReplacer(`'`, `''`, `\`, `\\`).Replace
-		if got := Parse("set('" + quote(a) + "','" + quote(b) + "')"); !cmp.Equal(got.Members, []string{a, b}) {
+		set := "set('" + quote(a) + "','" + quote(b) + "')"
+		if got := Parse(set); !cmp.Equal(got.Members, []string{a, b}) {
 			t.Fatalf("%q and %q gave %q", a, b, got.Members)
 		}
 		if got := Parse(a); got.Size < 0 || got.Scale < 0 {
