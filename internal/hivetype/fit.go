@@ -20,21 +20,23 @@ type Scalar struct {
 	Base        string
 	Kind        transfer.Kind
 	Bits        int // of an integer or float
-	size, scale int
+	size, scale int // as Type.Size gives them
 }
 
-var bits = map[string]int{"tinyint": 8, "smallint": 16, "int": 32, "bigint": 64, "float": 32, "double": 64}
+var typeBits = map[string]int{"tinyint": 8, "smallint": 16, "int": 32, "bigint": 64, "float": 32, "double": 64}
 
 // NewScalar checks a type. An empty one is string.
 func NewScalar(t hivesql.Type) (Scalar, error) {
 	if t == "" {
 		t = "string"
 	}
-	s := Scalar{Type: t, Base: t.Base(), Kind: kind(t), Bits: bits[t.Base()]}
+	s := Scalar{Type: t, Base: t.Base(), Kind: kindOf(t), Bits: typeBits[t.Base()]}
 	s.size, s.scale = t.Size()
+
 	if _, err := t.SQL(); err != nil {
 		return s, err
 	}
+	// Complex types travel as strings too. Unlike char and varchar, they have no size.
 	if s.Kind == transfer.KindString && s.Base != "string" && s.size == 0 {
 		return s, fmt.Errorf("the type %s is not supported: only scalars are", t)
 	}
@@ -54,22 +56,28 @@ func (s *Scalar) Fit(v transfer.Value) (transfer.Value, error) {
 }
 
 var (
-	errRange  = errors.New("it is out of range")
-	errDigits = errors.New("it would lose digits")
-	errForm   = errors.New("it is not a value of that type")
+	errOutOfRange  = errors.New("it is out of range")
+	errLosesDigits = errors.New("it would lose digits")
+	errWrongType   = errors.New("it is not a value of that type")
 )
 
 func (s *Scalar) fit(v transfer.Value) (transfer.Value, error) {
 	switch s.Kind {
 	case transfer.KindBool:
 		b, err := v.Bool()
-		return transfer.Bool(b), replace(err, errForm)
+		if err != nil {
+			return v, errWrongType
+		}
+		return transfer.Bool(b), nil
 	case transfer.KindInt:
 		n, err := v.Int64()
-		if unused := 64 - s.Bits; n<<unused>>unused != n {
-			return v, errRange
+		if !fitsInBits(n, s.Bits) {
+			return v, errOutOfRange
 		}
-		return transfer.Int(n), replace(err, errForm)
+		if err != nil {
+			return v, errWrongType
+		}
+		return transfer.Int(n), nil
 	case transfer.KindFloat:
 		return s.fitFloat(v)
 	case transfer.KindDecimal:
@@ -81,8 +89,20 @@ func (s *Scalar) fit(v transfer.Value) (transfer.Value, error) {
 			v = transfer.Bytes(v.Append(nil))
 		}
 		return v, nil
+	default:
+		return s.fitString(v)
 	}
-	switch text := v.Text(); {
+}
+
+// fitsInBits reports whether n is a signed integer of that width: its higher bits only repeat its sign.
+func fitsInBits(n int64, bits int) bool {
+	unused := 64 - bits
+	return (n<<unused)>>unused == n
+}
+
+func (s *Scalar) fitString(v transfer.Value) (transfer.Value, error) {
+	text := v.Text()
+	switch {
 	case !utf8.ValidString(text):
 		return v, errors.New("it is not UTF-8")
 	case s.size > 0 && utf8.RuneCountInString(text) > s.size:
@@ -94,13 +114,6 @@ func (s *Scalar) fit(v transfer.Value) (transfer.Value, error) {
 	}
 }
 
-func replace(err, with error) error {
-	if err != nil {
-		return with
-	}
-	return nil
-}
-
 func (s *Scalar) fitFloat(v transfer.Value) (transfer.Value, error) {
 	f, err := v.Float64()
 	if err != nil {
@@ -109,15 +122,17 @@ func (s *Scalar) fitFloat(v transfer.Value) (transfer.Value, error) {
 	if s.Bits == 64 || f == 0 || math.IsNaN(f) || math.IsInf(f, 0) {
 		return transfer.Float(f), nil
 	}
+
 	n, _ := scalar.ParseNumber(v.Text())
 	f, exact := n.Float(32)
 	if !exact {
-		return v, errDigits
+		return v, errLosesDigits
 	}
 	return Float32(f), nil
 }
 
-// Float32 returns a FLOAT by its digits, since widening 0.1 would give 0.10000000149.
+// Float32 returns the value of a 32-bit FLOAT. It goes through the float's shortest text,
+// since widening 0.1 to 64 bits would give 0.10000000149.
 func Float32(f float64) transfer.Value {
 	f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, 32), 64)
 	return transfer.Float(f)
@@ -127,12 +142,14 @@ func (s *Scalar) fitDecimal(text string) (transfer.Value, error) {
 	n, ok := scalar.ParseNumber(text)
 	switch {
 	case !ok:
-		return transfer.Value{}, errForm
+		return transfer.Value{}, errWrongType
 	case len(n.Fraction) > s.scale:
-		return transfer.Value{}, errDigits
+		return transfer.Value{}, errLosesDigits
 	case len(n.Whole) > s.size-s.scale:
-		return transfer.Value{}, errRange
+		return transfer.Value{}, errOutOfRange
 	}
+
+	// Hive pads a decimal to its scale.
 	n.Fraction += strings.Repeat("0", s.scale-len(n.Fraction))
 	return transfer.Decimal(n.String()), nil
 }
@@ -141,9 +158,9 @@ func (s *Scalar) fitTime(v transfer.Value) (transfer.Value, error) {
 	t, err := v.Time()
 	switch {
 	case err != nil:
-		return v, errForm
+		return v, errWrongType
 	case t.Year() < 1:
-		return v, errRange
+		return v, errOutOfRange
 	case s.Kind == transfer.KindTimestamp:
 		return transfer.Timestamp(t.Format(scalar.TimestampLayout)), nil
 	case !t.Truncate(24 * time.Hour).Equal(t):

@@ -10,7 +10,7 @@ import (
 func Schema(columns []hivesql.Column) transfer.Schema {
 	schema := make(transfer.Schema, len(columns))
 	for i, c := range columns {
-		schema[i] = transfer.Column{Name: c.Name, Kind: kind(c.Type)}
+		schema[i] = transfer.Column{Name: c.Name, Kind: kindOf(c.Type)}
 		if schema[i].Kind == transfer.KindDecimal {
 			schema[i].Precision, schema[i].Scale = c.Type.Size()
 		}
@@ -18,7 +18,7 @@ func Schema(columns []hivesql.Column) transfer.Schema {
 	return schema
 }
 
-func kind(t hivesql.Type) transfer.Kind {
+func kindOf(t hivesql.Type) transfer.Kind {
 	switch t.Base() {
 	case "void":
 		return transfer.KindNull

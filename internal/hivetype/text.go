@@ -3,13 +3,22 @@ package hivetype
 import (
 	"encoding/base64"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hivebridge/hivebridge/internal/scalar"
 	"github.com/hivebridge/hivebridge/transfer"
 )
+
+// The most significant digits that Java prints for a FLOAT and for a DOUBLE.
+const (
+	maxFloatDigits  = 9
+	maxDoubleDigits = 18
+)
+
+// maxFractionDigits is the precision of a timestamp: nanoseconds.
+const maxFractionDigits = 9
 
 // AppendText appends a fitted value as Hive writes it in text.
 func AppendText(b []byte, v transfer.Value) []byte {
@@ -22,53 +31,83 @@ func AppendText(b []byte, v transfer.Value) []byte {
 // ParseText reads text as Hive does, except that what Hive would turn into NULL or round is an error.
 // Only an empty field of a type that cannot be empty is NULL.
 func (s *Scalar) ParseText(text string) (transfer.Value, error) {
-	v, ok := transfer.String(text), true
+	v := transfer.String(text)
+	valid := true
 	switch {
 	case s.Base == "char":
 		v = transfer.String(strings.TrimRight(text, " "))
 	case s.Kind == transfer.KindString:
+		// Any text is a string.
 	case s.Kind == transfer.KindBytes:
 		data, err := base64.StdEncoding.DecodeString(text)
-		v, ok = transfer.Bytes(data), err == nil
+		v = transfer.Bytes(data)
+		valid = err == nil
 	case text == "":
 		return transfer.Null(), nil
 	case s.Kind == transfer.KindBool:
-		ok = len(text) > 1
+		valid = len(text) > 1 // Fit would take 0 and 1, which Hive reads as NULL
 	case s.Kind == transfer.KindInt:
 		n, err := strconv.ParseInt(text, 10, 64)
-		v, ok = transfer.Int(n), err == nil
+		v = transfer.Int(n)
+		valid = err == nil
 	case s.Kind == transfer.KindFloat:
-		if f, printed := s.printedFloat(text); printed {
+		if f, ok := s.parseJavaFloat(text); ok {
 			return f, nil
 		}
-		ok = !strings.Contains(text, " ")
+		valid = !strings.Contains(text, " ")
 	case s.Kind == transfer.KindDecimal:
-		ok = !strings.Contains(text, " ")
+		valid = !strings.Contains(text, " ")
 	default:
-		t, err := v.Time()
-		layout := scalar.DateLayout
-		if s.Kind == transfer.KindTimestamp {
-			layout = "2006-01-02 15:04:05"
-		}
-		rest, plain := strings.CutPrefix(text, t.Format(layout))
-		ok = err == nil && plain && (rest == "" || rest[0] == '.' && len(rest) > 1 && len(rest) <= 10 && !strings.HasSuffix(rest, " "))
+		valid = s.isHiveTime(text)
 	}
-	if !ok {
+
+	if !valid {
 		return v, fmt.Errorf("%.60q is not how Hive writes %s", text, s.Type)
 	}
 	return s.Fit(v)
 }
 
-// printedFloat accepts what Java prints for a float, whose last digit is not always the nearest.
-func (s *Scalar) printedFloat(text string) (transfer.Value, bool) {
+// isHiveTime reports whether text is a date or timestamp in Hive's own layout. Fit takes other layouts too.
+func (s *Scalar) isHiveTime(text string) bool {
+	t, err := transfer.String(text).Time()
+	if err != nil {
+		return false
+	}
+
+	layout := scalar.DateLayout
+	if s.Kind == transfer.KindTimestamp {
+		layout = time.DateTime
+	}
+	rest, ok := strings.CutPrefix(text, t.Format(layout))
+	if !ok {
+		return false
+	}
+	if rest == "" {
+		return true
+	}
+
+	fraction, ok := strings.CutPrefix(rest, ".")
+	return ok && fraction != "" && len(fraction) <= maxFractionDigits && !strings.HasSuffix(fraction, " ")
+}
+
+// parseJavaFloat accepts what Java prints for a float. Fit would refuse some of that,
+// because Java's last digit is not always the nearest.
+func (s *Scalar) parseJavaFloat(text string) (transfer.Value, bool) {
 	n, ok := scalar.ParseNumber(text)
-	f, err := strconv.ParseFloat(text, s.Bits)
-	digits := len(strings.Trim(n.Whole+n.Fraction, "0"))
-	if !ok || err != nil || math.Abs(f) == 0 || !strings.Contains(text, ".") || digits > 18 || s.Bits == 32 && digits > 9 {
+	if !ok || !strings.Contains(text, ".") {
 		return transfer.Value{}, false
 	}
-	if s.Bits == 32 {
-		return Float32(f), true
+	f, err := strconv.ParseFloat(text, s.Bits)
+	if err != nil || f == 0 {
+		return transfer.Value{}, false
 	}
-	return transfer.Float(f), true
+
+	digits := len(strings.Trim(n.Whole+n.Fraction, "0"))
+	switch {
+	case s.Bits == 32 && digits <= maxFloatDigits:
+		return Float32(f), true
+	case s.Bits != 32 && digits <= maxDoubleDigits:
+		return transfer.Float(f), true
+	}
+	return transfer.Value{}, false
 }
