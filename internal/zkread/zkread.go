@@ -15,12 +15,20 @@ import (
 	"github.com/hivebridge/hivebridge/internal/deadline"
 )
 
+const (
+	sessionTimeout = 30 * time.Second
+	maxReplyBytes  = 16 << 20
+)
+
 // Visit calls read with a connection to the first of the hosts that answers within the limit.
 func Visit(ctx context.Context, hosts []string, limit time.Duration, read func(*zk.Conn) error) error {
 	var failures error
 	for _, host := range hosts {
-		err := visit(ctx, host, limit, read)
-		if err == nil || errors.Is(err, zk.ErrNoNode) || errors.Is(err, zk.ErrNoAuth) {
+		err := visitHost(ctx, host, limit, read)
+
+		// A missing or forbidden node is an answer too, and the other hosts would give the same one.
+		answered := err == nil || errors.Is(err, zk.ErrNoNode) || errors.Is(err, zk.ErrNoAuth)
+		if answered {
 			return err
 		}
 		if err := deadline.Err(ctx); err != nil {
@@ -31,33 +39,46 @@ func Visit(ctx context.Context, hosts []string, limit time.Duration, read func(*
 	return failures
 }
 
-func visit(ctx context.Context, host string, limit time.Duration, read func(*zk.Conn) error) error {
+func visitHost(ctx context.Context, host string, limit time.Duration, read func(*zk.Conn) error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
+
 	// Dialling here keeps the cause of a failure, which the library would only log.
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", host)
 	if err != nil {
 		return err
 	}
 	defer socket.Close()
-	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
+
+	// The library takes no context, so closing the socket is what interrupts it.
+	stop := context.AfterFunc(ctx, func() { _ = socket.Close() })
+	defer stop()
+
+	conn, events, err := zk.Connect([]string{socket.RemoteAddr().String()}, sessionTimeout,
+		zk.WithDialer(dialOnce(socket)),
+		zk.WithLogger(log.New(io.Discard, "", 0)),
+		zk.WithMaxBufferSize(maxReplyBytes))
+	if err != nil {
+		return err
+	}
+	err = read(conn)
+	conn.Close()
+
+	// The channel closes when the library's goroutines have ended.
+	for range events {
+		continue
+	}
+	return err
+}
+
+// dialOnce returns a dialer that gives the library an open socket, and does not let it reconnect.
+func dialOnce(socket net.Conn) zk.Dialer {
 	used := false
-	once := func(string, string, time.Duration) (net.Conn, error) {
+	return func(string, string, time.Duration) (net.Conn, error) {
 		if used {
 			return nil, net.ErrClosed
 		}
 		used = true
 		return socket, nil
 	}
-	conn, events, err := zk.Connect([]string{socket.RemoteAddr().String()}, 30*time.Second,
-		zk.WithDialer(once), zk.WithLogger(log.New(io.Discard, "", 0)), zk.WithMaxBufferSize(16<<20))
-	if err != nil {
-		return err
-	}
-	err = read(conn)
-	conn.Close()
-	for range events { // it closes when the library's goroutines have ended
-		continue
-	}
-	return err
 }
