@@ -8,8 +8,11 @@ import (
 )
 
 func ExampleRender() {
-	query, err := hivesql.Render(`SELECT pv FROM log_{$month} WHERE shop = '{$shop}' ORDER BY {$order}`,
-		hivesql.Params{"month": "201301", "shop": "Baker's"}, hivesql.Raw{"order": "pv DESC"})
+	query, err := hivesql.Render(
+		`SELECT pv FROM log_{$month} WHERE shop = '{$shop}' ORDER BY {$order}`,
+		hivesql.Params{"month": "201301", "shop": "Baker's"},
+		hivesql.Raw{"order": "pv DESC"},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -18,9 +21,11 @@ func ExampleRender() {
 }
 
 func ExampleRenderScript() {
-	statements, err := hivesql.RenderScript(`# the daily report
+	const script = `# the daily report
 USE sales; -- it's here
-SELECT 'a;b' FROM daily WHERE dt = '{$date}';`, hivesql.Params{"date": "2013-01-01"})
+SELECT 'a;b' FROM daily WHERE dt = '{$date}';`
+
+	statements, err := hivesql.RenderScript(script, hivesql.Params{"date": "2013-01-01"})
 	if err != nil {
 		log.Fatal(err)
 	}

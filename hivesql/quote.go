@@ -12,9 +12,10 @@ import (
 
 // Quote returns a Hive string literal that holds exactly s, which must be UTF-8.
 // In a query, Hive itself spoils a NUL that stands before two octal digits.
-func Quote(s string) string { return "'" + escape(s, '\'') + "'" }
+func Quote(s string) string { return "'" + escapeString(s, '\'') + "'" }
 
-func escape(s string, quote byte) string {
+// escapeString returns s as it must stand between two of quote.
+func escapeString(s string, quote byte) string {
 	var b strings.Builder
 	for i := range len(s) {
 		switch c := s[i]; {
@@ -25,7 +26,7 @@ func escape(s string, quote byte) string {
 			b.WriteString(`\n`)
 		case c == '\t':
 			b.WriteString(`\t`)
-		case c < ' ' || c == 0x7f || c == '$': // the server expands ${x} in strings, even after a backslash
+		case isASCIIControl(c) || c == '$': // the server expands ${x} in strings, even after a backslash
 			fmt.Fprintf(&b, `\%03o`, c)
 		default:
 			b.WriteByte(c)
@@ -33,6 +34,10 @@ func escape(s string, quote byte) string {
 	}
 	return b.String()
 }
+
+func isASCIIControl(c byte) bool { return c < ' ' || c == asciiDelete }
+
+const asciiDelete = 0x7f
 
 // QuoteName returns a name in backticks. It refuses one that Hive would not read as written.
 func QuoteName(name string) (string, error) {
@@ -42,6 +47,7 @@ func QuoteName(name string) (string, error) {
 	return sqlscan.Backtick(name), nil
 }
 
+// checkName returns an error whose text completes a sentence about the name.
 func checkName(name string) error {
 	switch {
 	case name == "":

@@ -3,9 +3,7 @@ package hivesql
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/hivebridge/hivebridge/internal/sqlscan"
@@ -29,25 +27,13 @@ func render(template string, dialect sqlscan.Dialect, values []Values) (string, 
 	if err := checkMissing(tokens, values); err != nil {
 		return "", err
 	}
-	return fillAll(tokens, dialect, values)
+	return fillTokens(tokens, dialect, values)
 }
 
-func fillAll(tokens []sqlscan.Token, dialect sqlscan.Dialect, values []Values) (string, error) {
+func fillTokens(tokens []sqlscan.Token, dialect sqlscan.Dialect, values []Values) (string, error) {
 	var out strings.Builder
 	for _, t := range tokens {
-		text, err := t.Text, error(nil)
-		switch {
-		case t.Kind == sqlscan.String && dialect == sqlscan.MySQL:
-			text, err = fillMySQLString(t, values)
-		case t.Kind == sqlscan.String:
-			text, err = fill(t, values, inHiveString)
-		case t.Kind == sqlscan.Name:
-			text, err = fill(t, values, inName)
-		case t.Kind == sqlscan.Command:
-			text, err = fill(t, values, inCommand)
-		case t.Kind == sqlscan.Code:
-			text, err = fill(t, values, inCode)
-		}
+		text, err := fillToken(t, dialect, values)
 		if err != nil {
 			return "", err
 		}
@@ -56,117 +42,48 @@ func fillAll(tokens []sqlscan.Token, dialect sqlscan.Dialect, values []Values) (
 	return out.String(), nil
 }
 
-// An encoder returns value as it must stand between before, which is filled, and after, which is not yet.
-type encoder func(before, value, after string) (string, error)
+func fillToken(t sqlscan.Token, dialect sqlscan.Dialect, values []Values) (string, error) {
+	switch t.Kind {
+	case sqlscan.String:
+		if dialect == sqlscan.MySQL {
+			return fillMySQLString(t, values)
+		}
+		return fill(t, values, encodeInHiveString)
+	case sqlscan.Name:
+		return fill(t, values, encodeInName)
+	case sqlscan.Command:
+		return fill(t, values, encodeInCommand)
+	case sqlscan.Code:
+		return fill(t, values, encodeInCode)
+	default:
+		return t.Text, nil
+	}
+}
 
+// fill replaces the placeholders of one token. Values that are not Raw go through encode.
 func fill(t sqlscan.Token, values []Values, encode encoder) (string, error) {
 	var out strings.Builder
-	done := 0
-	for _, m := range placeholder.FindAllStringSubmatchIndex(t.Text, -1) {
-		out.WriteString(t.Text[done:m[0]])
-		name := t.Text[m[2]:m[3]]
-		value, raw, _ := lookup(values, name)
-		text, err := value, error(nil)
+	copied := 0 // how much of t.Text is in out
+	for _, match := range placeholder.FindAllStringSubmatchIndex(t.Text, -1) {
+		start, end := match[0], match[1]
+		name := t.Text[match[2]:match[3]]
+		out.WriteString(t.Text[copied:start])
+
+		value, raw, _ := lookup(values, name) // checkMissing has found them all
+		text := value
+		var err error
 		if !utf8.ValidString(value) {
 			err = errors.New("is not UTF-8")
 		} else if !raw {
-			text, err = encode(out.String(), value, t.Text[m[1]:])
+			text, err = encode(out.String(), value, t.Text[end:])
 		}
 		if err != nil {
-			line := t.Line + strings.Count(t.Text[:m[0]], "\n")
+			line := t.Line + strings.Count(t.Text[:start], "\n")
 			return "", fmt.Errorf("line %d: the value of {$%s}, %.80q, %w", line, name, value, err)
 		}
+
 		out.WriteString(text)
-		done = m[1]
+		copied = end
 	}
-	return out.String() + t.Text[done:], nil
+	return out.String() + t.Text[copied:], nil
 }
-
-const number = `[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`
-
-var (
-	bare = regexp.MustCompile(`^(?:[\pL\pN_.]+|` + number + `(?: *, *` + number + `)*)$`)
-	// The optimiser writes a constant out again with \0 for NUL, and then reads \012 as a line break.
-	misread = regexp.MustCompile(`\x00[0-7]{2}`)
-	// What would join with the start of a value: a variable's $, or an escape that can take more digits.
-	openEnded = regexp.MustCompile(`(?:\$|\\[0-7]{1,2}|\\u[[:xdigit:]]{0,3})$`)
-)
-
-func inCode(before, value, _ string) (string, error) {
-	if !bare.MatchString(value) {
-		return "", errors.New("is not a number or a name: put quotes around the placeholder, " +
-			"or pass trusted SQL as hivesql.Raw (--raw name=value)")
-	}
-	if value[0] == '-' && strings.HasSuffix(before, "-") {
-		return " " + value, nil // or the two would start a comment
-	}
-	return value, nil
-}
-
-func inHiveString(before, value, after string) (string, error) {
-	if err := checkBackslash(before); err != nil {
-		return "", err
-	}
-	if misread.MatchString(value + after[:min(2, len(after))]) {
-		return "", errors.New("holds NUL before two digits, which Hive's optimiser turns into another character")
-	}
-	quote, open := before[:1], openEnded.FindString(before[max(0, len(before)-5):])
-	if open == "$" || open != "" && checkBackslash(strings.TrimSuffix(before, open)) == nil {
-		return quote + " " + quote + escape(value, quote[0]), nil // adjacent literals join
-	}
-	return escape(value, quote[0]), nil
-}
-
-func checkBackslash(before string) error {
-	if (len(before)-len(strings.TrimRight(before, `\`)))%2 == 1 {
-		return errors.New(`follows a lone backslash: write \\ for a backslash`)
-	}
-	return nil
-}
-
-func inName(before, value, after string) (string, error) {
-	return strings.ReplaceAll(value, "`", "``"), checkName(withNeighbours(before, value, after))
-}
-
-func inCommand(before, value, after string) (string, error) {
-	joined := withNeighbours(before, value, after)
-	if strings.ContainsAny(value, `'"\`+"`") || strings.ContainsFunc(value, unicode.IsControl) ||
-		strings.Contains(joined, "${") || strings.Contains(joined, "--") {
-		return "", errors.New("cannot stand in a command, which has no escape for line breaks, quotes, backslashes, -- or ${: " +
-			"pass trusted text as hivesql.Raw (--raw name=value)")
-	}
-	isSet := len(before) >= 3 && strings.EqualFold(before[:3], "set")
-	if !isSet && (value == "" || strings.Contains(value, " ")) {
-		return "", errors.New("would change which paths the command names: pass several as hivesql.Raw (--raw name=value)")
-	}
-	return strings.ReplaceAll(value, ";", `\;`), nil
-}
-
-// withNeighbours lets a check see a pair of characters of which only one is in the value.
-func withNeighbours(before, value, after string) string {
-	_, last := utf8.DecodeLastRuneInString(before)
-	_, first := utf8.DecodeRuneInString(after)
-	return before[len(before)-last:] + value + after[:first]
-}
-
-// fillMySQLString writes only what reads the same with and without NO_BACKSLASH_ESCAPES and ANSI_QUOTES.
-func fillMySQLString(t sqlscan.Token, values []Values) (string, error) {
-	quote, body := t.Text[:1], t.Text[1:len(t.Text)-1]
-	if !placeholder.MatchString(body) {
-		return quote + strings.NewReplacer(`\\`, `\\`, `\`+quote, quote+quote).Replace(body) + quote, nil
-	}
-	requote := strings.NewReplacer(`\\`, `\\`, `\'`, `''`, `\"`, `"`, quote+quote, strings.ReplaceAll(quote, "'", "''"), `'`, `''`)
-	t.Text = "'" + requote.Replace(body) + "'"
-	pieces := false
-	text, err := fill(t, values, func(before, value, _ string) (string, error) {
-		pieces = pieces || strings.ContainsAny(value, "\\\x00\r")
-		return mysqlValue.Replace(value), checkBackslash(before)
-	})
-	if pieces {
-		text = "CONCAT(" + text + ")"
-	}
-	return text, err
-}
-
-// CR and NUL are spelled out because Scan, which reads the statement again, changes one and refuses the other.
-var mysqlValue = strings.NewReplacer(`'`, `''`, `\`, `', LEFT('\\', 1), '`, "\x00", `', _utf8mb4 X'00', '`, "\r", `', _utf8mb4 X'0D', '`)

@@ -15,7 +15,7 @@ import (
 )
 
 func TestRenderEncodesAValueForItsPlace(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ template, value, want string }{
 		{`'{$v}'`, `x' or '1'='1`, `'x\' or \'1\'=\'1'`},
 		{`"{$ v }"`, `C:\"a"`, `"C:\\\"a\""`},
 		{`'{$v}'`, `${env:HOME}{$v}`, `'\044{env:HOME}{\044v}'`},
@@ -30,15 +30,19 @@ func TestRenderEncodesAValueForItsPlace(t *testing.T) {
 		{`dfs -ls /a/{$v}/*`, `2013-01-01`, `dfs -ls /a/2013-01-01/*`},
 		{"1 -- {$x}\n/* {$y} */", ``, "1 -- {$x}\n/* {$y} */"},
 	} {
-		if got, err := hivesql.Render(c[0], hivesql.Params{"v": c[1]}); got != c[2] || err != nil {
-			t.Errorf("%s with %s gave %s, %v", c[0], c[1], got, err)
+		got, err := hivesql.Render(c.template, hivesql.Params{"v": c.value})
+		if got != c.want || err != nil {
+			t.Errorf("%s with %s gave %s, %v", c.template, c.value, got, err)
 		}
 	}
 }
 
 func TestRenderRefusesAValueThatWouldNotStayText(t *testing.T) {
-	for _, c := range [][3]string{
-		{"\nwhere dt={$v}", `2013-01-01`, "line 2: the value of {$v}, \"2013-01-01\", is not a number or a name: put quotes"},
+	for _, c := range []struct{ template, value, want string }{
+		{
+			"\nwhere dt={$v}", `2013-01-01`,
+			"line 2: the value of {$v}, \"2013-01-01\", is not a number or a name: put quotes",
+		},
 		{`{$v}`, ``, "--raw"},
 		{`{$v}`, `1 or 1`, "hivesql.Raw"},
 		{`'\{$v}'`, `'`, "lone backslash"},
@@ -52,29 +56,34 @@ func TestRenderRefusesAValueThatWouldNotStayText(t *testing.T) {
 		{`dfs -rm -r /a/{$v}`, `b /c`, "which paths"},
 		{`dfs -rm -r /a/{$v}`, ``, "which paths"},
 	} {
-		if got, err := hivesql.Render(c[0], hivesql.Params{"v": c[1]}); err == nil || !strings.Contains(err.Error(), c[2]) {
-			t.Errorf("%s with %s gave %s, %v", c[0], c[1], got, err)
+		got, err := hivesql.Render(c.template, hivesql.Params{"v": c.value})
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s with %s gave %s, %v", c.template, c.value, got, err)
 		}
 	}
 }
 
 func TestRenderMySQLAvoidsWhatDependsOnTheMode(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ template, value, want string }{
 		{`'{$v}'`, `it's $`, `'it''s $'`},
 		{`"a'""{$v}"`, `b`, `'a''"b'`},
 		{`'\'' '\'{$v}'`, `a\b`, `'''' CONCAT('''a', LEFT('\\', 1), 'b')`},
 		{"5--{$v} # {$x}", `1`, "5--1 # {$x}"},
 	} {
-		if got, err := hivesql.RenderMySQL(c[0], hivesql.Params{"v": c[1]}); got != c[2] || err != nil {
-			t.Errorf("%s with %s gave %s, %v", c[0], c[1], got, err)
+		got, err := hivesql.RenderMySQL(c.template, hivesql.Params{"v": c.value})
+		if got != c.want || err != nil {
+			t.Errorf("%s with %s gave %s, %v", c.template, c.value, got, err)
 		}
 	}
 }
 
 func TestMissingValuesAreReportedTogether(t *testing.T) {
-	_, err := hivesql.RenderScript("select {$a}, {$a};\nselect '{$b}\n{$a}', {$c} -- {$d}", hivesql.Params{"c": "1"})
+	const script = "select {$a}, {$a};\nselect '{$b}\n{$a}', {$c} -- {$d}"
+	_, err := hivesql.RenderScript(script, hivesql.Params{"c": "1"})
+
 	missing, ok := errors.AsType[*hivesql.MissingError](err)
-	if want := []hivesql.Parameter{{"a", []int{1, 3}}, {"b", []int{2}}}; !ok || !cmp.Equal(want, missing.Parameters) {
+	want := []hivesql.Parameter{{Name: "a", Lines: []int{1, 3}}, {Name: "b", Lines: []int{2}}}
+	if !ok || !cmp.Equal(want, missing.Parameters) {
 		t.Fatal(err)
 	}
 	if want := "no value for {$a} (line 1, 3), {$b} (line 2)"; err.Error() != want {
@@ -84,9 +93,11 @@ func TestMissingValuesAreReportedTogether(t *testing.T) {
 
 func TestParseArgs(t *testing.T) {
 	got, err := hivesql.ParseArgs([]string{"-date", " '2013-01-01' ", "-n", "-1", "-none", `""`, "-q", `'a"`})
-	if diff := cmp.Diff(hivesql.Params{"date": "2013-01-01", "n": "-1", "none": "", "q": `'a"`}, got); err != nil || diff != "" {
+	want := hivesql.Params{"date": "2013-01-01", "n": "-1", "none": "", "q": `'a"`}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
+
 	for _, args := range [][]string{{"-a"}, {"-a", " "}, {"a", "b"}, {"--a", "b"}, {"-a", "1", "-a", "2"}} {
 		if got, err := hivesql.ParseArgs(args); err == nil {
 			t.Errorf("%q gave %v", args, got)
@@ -94,28 +105,42 @@ func TestParseArgs(t *testing.T) {
 	}
 }
 
-// checkValueStaysText holds that no value changes the shape of a statement, and that Hive's escapes give it back.
-func checkValueStaysText(t *testing.T, value string) {
-	kinds := func(text string, dialect sqlscan.Dialect) (found []sqlscan.Kind) {
-		tokens, _ := sqlscan.Scan(text, dialect)
-		for _, token := range tokens {
-			found = append(found, token.Kind)
-		}
-		return found
+// tokenKinds returns the shape of a statement, or nil if it does not scan.
+func tokenKinds(text string, dialect sqlscan.Dialect) []sqlscan.Kind {
+	var kinds []sqlscan.Kind
+	tokens, _ := sqlscan.Scan(text, dialect)
+	for _, token := range tokens {
+		kinds = append(kinds, token.Kind)
 	}
+	return kinds
+}
+
+// checkValueStaysText checks that a value, unless it is refused, cannot change the shape of a statement,
+// and that Hive's escapes give it back.
+func checkValueStaysText(t *testing.T, value string) {
 	params := hivesql.Params{"v": value}
-	for _, template := range []string{`a '{$v}' b`, `a "x{$v}{$v}" b`, "a `{$v}` b", `a 5-{$v}-1 b`, `set a={$v}; b`} {
+
+	templates := []string{`a '{$v}' b`, `a "x{$v}{$v}" b`, "a `{$v}` b", `a 5-{$v}-1 b`, `set a={$v}; b`}
+	for _, template := range templates {
 		got, err := hivesql.Render(template, params)
-		if err == nil && (strings.Contains(got, "${") || !slices.Equal(kinds(template, sqlscan.Hive), kinds(got, sqlscan.Hive))) {
+		if err != nil {
+			continue
+		}
+		sameShape := slices.Equal(tokenKinds(template, sqlscan.Hive), tokenKinds(got, sqlscan.Hive))
+		if !sameShape || strings.Contains(got, "${") {
 			t.Fatalf("%s with %q gave %s", template, value, got)
 		}
 	}
+
 	if got, err := hivesql.RenderMySQL(`'{$v}'`, params); err == nil {
-		found := kinds(got, sqlscan.MySQL)
-		if len(found) == 0 || slices.ContainsFunc(found, func(k sqlscan.Kind) bool { return k > sqlscan.String }) {
+		kinds := tokenKinds(got, sqlscan.MySQL)
+		unexpected := func(k sqlscan.Kind) bool { return k != sqlscan.Code && k != sqlscan.String }
+		if len(kinds) == 0 || slices.ContainsFunc(kinds, unexpected) {
 			t.Fatalf("for MySQL, %q gave %s", value, got)
 		}
 	}
+
+	// Apart from \; the escapes are also Go's, so strconv can read them.
 	if got, err := hivesql.Render(`"{$v}"`, params); err == nil {
 		asGo := strings.NewReplacer(`\\`, `\\`, `\;`, `;`).Replace(got)
 		if back, err := strconv.Unquote(asGo); back != value {

@@ -16,17 +16,50 @@ func TestSplitFindsStatementsAndTheirLines(t *testing.T) {
 		script string
 		want   statements
 	}{
-		"semicolons in a string and a comment": {"select 'a;b', -- x;\n2;", statements{{"select 'a;b',  \n2", 1}}},
-		"a quote in a comment":                 {"select 1 -- it's\n; select 2;", statements{{"select 1", 1}, {"select 2", 2}}},
-		"BOM, CRLF and no last semicolon":      {"\uFEFFselect 1;\r\n\r\nselect\r\n2", statements{{"select 1", 1}, {"select\n2", 3}}},
-		"hash lines":                           {"# it's;\n  # b\nselect '\n# kept'", statements{{"select '\n# kept'", 3}}},
-		"nested comments, and a hint":          {"/* a /* ; */\n*/ select /*+ MAPJOIN(b) */ 1", statements{{"select /*+ MAPJOIN(b) */ 1", 2}}},
-		"escapes and backticks":                {"select 'a\\';', `b``;`;", statements{{"select 'a\\';', `b``;`", 1}}},
-		"a glob in a command":                  {"dfs -ls /a/*;\nselect 1", statements{{"dfs -ls /a/*", 1}, {"select 1", 2}}},
-		"quotes in commands":                   {"set a=it's; set b='x;y'; set c=1\\;2", statements{{"set a=it's", 1}, {"set b='x;y'", 1}, {"set c=1;2", 1}}},
-		"SQL in a variable":                    {"set hivevar:q=select a\nfrom t; -- x", statements{{"set hivevar:q=select a\nfrom t", 1}}},
-		"only comments":                        {"-- a\n;;/* b */", nil},
-		"exit":                                 {"select 1; EXIT; select 2", statements{{"select 1", 1}}},
+		"semicolons in a string and a comment": {
+			"select 'a;b', -- x;\n2;",
+			statements{{"select 'a;b',  \n2", 1}},
+		},
+		"a quote in a comment": {
+			"select 1 -- it's\n; select 2;",
+			statements{{"select 1", 1}, {"select 2", 2}},
+		},
+		"BOM, CRLF and no last semicolon": {
+			"\uFEFFselect 1;\r\n\r\nselect\r\n2",
+			statements{{"select 1", 1}, {"select\n2", 3}},
+		},
+		"hash lines": {
+			"# it's;\n  # b\nselect '\n# kept'",
+			statements{{"select '\n# kept'", 3}},
+		},
+		"nested comments, and a hint": {
+			"/* a /* ; */\n*/ select /*+ MAPJOIN(b) */ 1",
+			statements{{"select /*+ MAPJOIN(b) */ 1", 2}},
+		},
+		"escapes and backticks": {
+			"select 'a\\';', `b``;`;",
+			statements{{"select 'a\\';', `b``;`", 1}},
+		},
+		"a glob in a command": {
+			"dfs -ls /a/*;\nselect 1",
+			statements{{"dfs -ls /a/*", 1}, {"select 1", 2}},
+		},
+		"quotes in commands": {
+			"set a=it's; set b='x;y'; set c=1\\;2",
+			statements{{"set a=it's", 1}, {"set b='x;y'", 1}, {"set c=1;2", 1}},
+		},
+		"SQL in a variable": {
+			"set hivevar:q=select a\nfrom t; -- x",
+			statements{{"set hivevar:q=select a\nfrom t", 1}},
+		},
+		"only comments": {
+			"-- a\n;;/* b */",
+			nil,
+		},
+		"exit": {
+			"select 1; EXIT; select 2",
+			statements{{"select 1", 1}},
+		},
 	} {
 		got, err := hivesql.Split(c.script)
 		if diff := cmp.Diff(c.want, got); err != nil || diff != "" {
@@ -48,15 +81,19 @@ func TestSplitNamesTheLineOfWhatCannotRun(t *testing.T) {
 		"select 1;\nSOURCE a.hql;":              "line 2: \"SOURCE a.hql\" is a command of the local hive program",
 		"select 1;\n!echo it's ok;":             "line 2: \"!echo it's ok\" is a command",
 	} {
-		if got, err := hivesql.Split(script); got != nil || err == nil || !strings.Contains(err.Error(), want) {
+		got, err := hivesql.Split(script)
+		if got != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, %v", script, got, err)
 		}
 	}
 }
 
 func TestRenderScriptKeepsTheLinesOfTheTemplate(t *testing.T) {
-	got, err := hivesql.RenderScript("{$setup};\nset a={$v};\nselect '{$lines}';\nexit;\nselect {$unused}",
-		hivesql.Params{"v": "x;y", "lines": "1\n2"}, hivesql.Raw{"setup": "use a;\nuse b"})
+	const script = "{$setup};\nset a={$v};\nselect '{$lines}';\nexit;\nselect {$unused}"
+	params := hivesql.Params{"v": "x;y", "lines": "1\n2"}
+	raw := hivesql.Raw{"setup": "use a;\nuse b"}
+
+	got, err := hivesql.RenderScript(script, params, raw)
 	want := statements{{"use a", 1}, {"use b", 1}, {"set a=x;y", 2}, {`select '1\n2'`, 3}}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
@@ -64,9 +101,11 @@ func TestRenderScriptKeepsTheLinesOfTheTemplate(t *testing.T) {
 }
 
 func TestStatementsKnowTheirSettingsAndLocalPaths(t *testing.T) {
-	if name, value, ok := (hivesql.Statement{SQL: "SET hiveconf:a.b = c d"}).Setting(); !ok || name != "a.b" || value != "c d" {
+	name, value, ok := hivesql.Statement{SQL: "SET hiveconf:a.b = c d"}.Setting()
+	if !ok || name != "a.b" || value != "c d" {
 		t.Errorf("got %q, %q, %v", name, value, ok)
 	}
+
 	for sql, want := range map[string]bool{
 		"LOAD DATA\nLOCAL INPATH 'a' INTO TABLE t":        true,
 		"insert overwrite local directory 'a' select 1":   true,
@@ -92,7 +131,9 @@ func FuzzSplit(f *testing.F) {
 			}
 			line = s.Line
 		}
-		if rendered, err := hivesql.RenderScript(script); err == nil && !cmp.Equal(got, rendered) {
+
+		rendered, err := hivesql.RenderScript(script)
+		if err == nil && !cmp.Equal(got, rendered) {
 			t.Fatalf("with no placeholders, RenderScript gives %+v and Split gives %+v", rendered, got)
 		}
 	})
