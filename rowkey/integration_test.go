@@ -26,14 +26,16 @@ func TestJavaMakesTheSameKeys(t *testing.T) {
 			texts = append(texts, string(r))
 		}
 	}
+
 	encode := base64.StdEncoding.EncodeToString
 	var in, want strings.Builder
 	for i := range len(texts) - 1 {
-		if key, err := fifty.Key(texts[i], texts[i+1]); err == nil {
+		if key, err := fiftyBuckets.Key(texts[i], texts[i+1]); err == nil {
 			fmt.Fprintf(&in, "%s,%s\n", encode([]byte(texts[i])), encode([]byte(texts[i+1])))
 			fmt.Fprintln(&want, encode(key))
 		}
 	}
+
 	argv := live.Java(t, "", "testdata/Keys.java")
 	java := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
 	java.Stdin = strings.NewReader(in.String())
@@ -45,19 +47,28 @@ func TestJavaMakesTheSameKeys(t *testing.T) {
 
 func TestHiveMakesTheSameKeyOrFails(t *testing.T) {
 	hive := live.NewHive(t)
-	expression, err := fifty.SQL("a", "b")
+	expression, err := fiftyBuckets.SQL("a", "b")
 	live.Must(t, err)
 	query := func(pairs ...string) string {
-		return fmt.Sprintf("SELECT %s, %s FROM (SELECT stack(%d, %s) AS (a, b)) t", expression, rowkey.BlankSQL("a"), len(pairs), strings.Join(pairs, ", "))
+		return fmt.Sprintf("SELECT %s, %s FROM (SELECT stack(%d, %s) AS (a, b)) t",
+			expression, rowkey.BlankSQL("a"), len(pairs), strings.Join(pairs, ", "))
 	}
+
 	var pairs, want []string
 	texts := append([]string{"app01", "86f2a000f288f7b2", "\u3000\u2028", "dev1"}, sample.Strings(13, 1500)...)
 	for i := range len(texts) - 1 {
-		if key, err := fifty.Key(texts[i], texts[i+1]); err == nil && utf8.RuneCount(key) == len(key) && !strings.Contains(string(key), "\x0012") {
+		key, err := fiftyBuckets.Key(texts[i], texts[i+1])
+		if err != nil {
+			continue
+		}
+		isASCII := utf8.RuneCount(key) == len(key)
+		spoiledByHive := strings.Contains(string(key), "\x0012") // see hivesql.Quote
+		if isASCII && !spoiledByHive {
 			pairs = append(pairs, hivesql.Quote(texts[i])+", "+hivesql.Quote(texts[i+1]))
 			want = append(want, fmt.Sprintf("%s,%v", key, rowkey.IsBlank(texts[i])))
 		}
 	}
+
 	failing := []string{"'应用', 'a'", "'a|b', 'c'", "' ', 'a|b'", "CAST(NULL AS STRING), 'a'", "'', ''"}
 	if live.Server(stack.Hive) == stack.Spark {
 		failing = append(failing, "'a', 'b'")
@@ -70,9 +81,19 @@ func TestHiveMakesTheSameKeyOrFails(t *testing.T) {
 			t.Error(diff)
 		}
 	}
+
 	for _, pair := range failing {
-		if rows, err := hive.QueryAll(t.Context(), query(pair)); err == nil || !strings.Contains(err.Error(), "ASSERT_TRUE") && !strings.Contains(err.Error(), "is not true") {
+		rows, err := hive.QueryAll(t.Context(), query(pair))
+		if !isFailedAssertion(err) {
 			t.Errorf("%s gave %v, %v", pair, rows, err)
 		}
 	}
+}
+
+// isFailedAssertion reports whether err comes from assert_true, which servers word in two ways.
+func isFailedAssertion(err error) bool {
+	if err == nil {
+		return false
+	}
+	return strings.Contains(err.Error(), "ASSERT_TRUE") || strings.Contains(err.Error(), "is not true")
 }

@@ -10,13 +10,22 @@
 package rowkey
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+)
+
+const (
+	// bucketDigits is the width of the bucket at the start of a key.
+	bucketDigits = 3
+	maxBuckets   = 1000
+
+	defaultSeparator = "|"
+
+	// typicalKeySize is the room that Key starts with, so that most keys take one allocation.
+	typicalKeySize = 48
 )
 
 // Options tunes a salter. Nil is fine.
@@ -33,78 +42,88 @@ type Salter struct {
 
 // New returns a salter for 1 to 1,000 buckets.
 func New(buckets int, opts *Options) (*Salter, error) {
-	s := &Salter{buckets, cmp.Or(cmp.Or(opts, &Options{}).Separator, "|")}
-	if buckets < 1 || buckets > 1000 {
-		return nil, fmt.Errorf("rowkey: %d buckets are not from 1 to 1000", buckets)
+	if buckets < 1 || buckets > maxBuckets {
+		return nil, fmt.Errorf("rowkey: %d buckets are not from 1 to %d", buckets, maxBuckets)
 	}
-	if utf8.RuneCountInString(s.separator) != 1 || !utf8.ValidString(s.separator) {
-		return nil, fmt.Errorf("rowkey: the separator %q is not one character", s.separator)
-	}
-	return s, nil
-}
 
-// IsBlank reports whether text is empty or only white space, as Java's Character.isWhitespace has it.
-func IsBlank(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool {
-		if r <= ' ' {
-			return r < '\t' || r > '\r' && r < 0x1c
-		}
-		return r != 0x1680 && (r < 0x2000 || r > 0x200a || r == 0x2007) && r != 0x2028 && r != 0x2029 && r != 0x205f && r != 0x3000
-	})
+	separator := defaultSeparator
+	if opts != nil && opts.Separator != "" {
+		separator = opts.Separator
+	}
+	if utf8.RuneCountInString(separator) != 1 || !utf8.ValidString(separator) {
+		return nil, fmt.Errorf("rowkey: the separator %q is not one character", separator)
+	}
+	return &Salter{buckets: buckets, separator: separator}, nil
 }
 
 // Key joins the parts, and puts the bucket before them. A blank first part of several is left out.
 //
-// So that two keys cannot collide, only the last part may hold the separator, and not even that one if the first is left out.
-func (s *Salter) Key(parts ...string) ([]byte, error) { return s.Append(make([]byte, 0, 48), parts...) }
+// So that two keys cannot collide, only the last part may hold the separator,
+// and not even that one if the first is left out.
+func (s *Salter) Key(parts ...string) ([]byte, error) {
+	return s.Append(make([]byte, 0, typicalKeySize), parts...)
+}
 
 // Append appends [Salter.Key] to dst. It allocates only if dst must grow.
 func (s *Salter) Append(dst []byte, parts ...string) ([]byte, error) {
-	free := len(parts) - 1
-	if len(parts) > 1 && IsBlank(parts[0]) {
-		parts, free = parts[1:], -1
+	dropFirst := len(parts) > 1 && IsBlank(parts[0])
+	if dropFirst {
+		parts = parts[1:]
 	}
-	if len(parts) == 0 || len(parts) == 1 && parts[0] == "" {
+	if len(parts) == 0 || (len(parts) == 1 && parts[0] == "") {
 		return dst, errors.New("the key is empty")
 	}
+
+	// The zeros hold the place of the bucket, which depends on the rest of the key.
 	key := append(dst, "000"...) //nolint:gocritic // dst is kept, to return on an error
 	for i, part := range parts {
-		if !utf8.ValidString(part) || i != free && strings.Contains(part, s.separator) {
-			return dst, fmt.Errorf("the key part %.60q holds the separator %q, or is not UTF-8", strings.Clone(part), s.separator)
+		mayHoldSeparator := i == len(parts)-1 && !dropFirst
+		if !utf8.ValidString(part) || (!mayHoldSeparator && strings.Contains(part, s.separator)) {
+			// The clone keeps the caller's strings from escaping to the heap.
+			return dst, fmt.Errorf("the key part %.60q holds the separator %q, or is not UTF-8",
+				strings.Clone(part), s.separator)
 		}
-		key = append(append(key, s.separator...), part...)
+		key = append(key, s.separator...)
+		key = append(key, part...)
 	}
-	bucket := s.bucket(key[len(dst)+3+len(s.separator):])
-	copy(key[len(dst):], []byte{'0' + byte(bucket/100), '0' + byte(bucket/10%10), '0' + byte(bucket%10)})
+
+	added := key[len(dst):]
+	bucket := s.bucket(added[bucketDigits+len(s.separator):])
+	added[0] = '0' + byte(bucket/100)
+	added[1] = '0' + byte(bucket/10%10)
+	added[2] = '0' + byte(bucket%10)
 	return key, nil
 }
 
-func (s *Salter) bucket(body []byte) int {
-	var hash int32
-	for len(body) > 0 {
-		r, size := utf8.DecodeRune(body)
-		if body = body[size:]; r > 0xffff {
-			var high rune
-			high, r = utf16.EncodeRune(r)
-			hash = 31*hash + high
-		}
-		hash = 31*hash + r
-	}
-	return int(max(int64(hash), -int64(hash)) % int64(s.buckets))
+func (s *Salter) bucket(joinedParts []byte) int {
+	// In 64 bits, even the lowest hash has an absolute value.
+	hash := int64(javaHashCode(joinedParts))
+	return int(max(hash, -hash) % int64(s.buckets))
 }
 
 // Parse returns the bucket and the n parts of a key, and checks that this salter would have made it.
 func (s *Salter) Parse(key []byte, n int) (bucket int, parts []string, err error) {
-	if text := string(key); len(text) > 3 && n > 0 {
-		bucket, _ = strconv.Atoi(text[:3])
-		if parts = strings.SplitN(strings.TrimPrefix(text[3:], s.separator), s.separator, n); len(parts) == n-1 {
-			parts = append([]string{""}, parts...)
-		}
-		if again, _ := s.Key(parts...); string(again) == text && len(parts) == n {
-			return bucket, parts, nil
-		}
+	if len(key) <= bucketDigits || n <= 0 {
+		return 0, nil, s.notKeyError(key, n)
 	}
-	return 0, nil, fmt.Errorf("%.60q is not a key of %d parts in %d buckets", key, n, s.buckets)
+
+	text := string(key)
+	bucket, _ = strconv.Atoi(text[:bucketDigits]) // making the key again checks it
+	joinedParts := strings.TrimPrefix(text[bucketDigits:], s.separator)
+	parts = strings.SplitN(joinedParts, s.separator, n)
+	if len(parts) == n-1 {
+		parts = append([]string{""}, parts...) // a blank first part was left out
+	}
+
+	remade, _ := s.Key(parts...)
+	if string(remade) != text || len(parts) != n {
+		return 0, nil, s.notKeyError(key, n)
+	}
+	return bucket, parts, nil
+}
+
+func (s *Salter) notKeyError(key []byte, parts int) error {
+	return fmt.Errorf("%.60q is not a key of %d parts in %d buckets", key, parts, s.buckets)
 }
 
 // SplitKeys returns the points that give a new table one region for each bucket.
@@ -124,12 +143,17 @@ func (s *Salter) Ranges(prefix string) []Range {
 	ranges := make([]Range, s.buckets)
 	for i := range ranges {
 		start := fmt.Sprintf("%03d%s%s", i, s.separator, prefix)
-		stop := []byte(start)
-		for stop[len(stop)-1] == 0xff {
-			stop = stop[:len(stop)-1]
-		}
-		stop[len(stop)-1]++
-		ranges[i] = Range{[]byte(start), stop}
+		ranges[i] = Range{Start: []byte(start), Stop: prefixEnd(start)}
 	}
 	return ranges
+}
+
+// prefixEnd returns the first key after all those that start with prefix, which must not be all 0xff.
+func prefixEnd(prefix string) []byte {
+	end := []byte(prefix)
+	for end[len(end)-1] == 0xff {
+		end = end[:len(end)-1]
+	}
+	end[len(end)-1]++
+	return end
 }

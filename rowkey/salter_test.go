@@ -11,7 +11,8 @@ import (
 	"github.com/hivebridge/hivebridge/rowkey"
 )
 
-var fifty, _ = rowkey.New(50, nil)
+// fiftyBuckets is the salter of most tests.
+var fiftyBuckets, _ = rowkey.New(50, nil)
 
 func Example() {
 	salter, err := rowkey.New(50, nil)
@@ -30,15 +31,19 @@ func Example() {
 
 func TestKeysAreThoseOfTheJavaJob(t *testing.T) {
 	for want, parts := range map[string][]string{
-		"018|dev1": {" \u3000", "dev1"}, "039|null|dev1": {"null", "dev1"}, "016|应用|设备1": {"应用", "设备1"}, "011|app01|😀": {"app01", "😀"},
+		"018|dev1":                   {" \u3000", "dev1"},
+		"039|null|dev1":              {"null", "dev1"},
+		"016|应用|设备1":                 {"应用", "设备1"},
+		"011|app01|😀":                {"app01", "😀"},
 		"048|app01|86f2a000f288f7b2": {"app01", "86f2a000f288f7b2"},
 	} {
-		if got, err := fifty.Key(parts...); string(got) != want {
+		if got, err := fiftyBuckets.Key(parts...); string(got) != want {
 			t.Errorf("%q gave %q, %v", parts, got, err)
 		}
 	}
+
 	for _, parts := range [][]string{nil, {""}, {"a|b", "c"}, {"", "a|b"}, {"a", "\xff"}} {
-		if got, err := fifty.Key(parts...); err == nil {
+		if got, err := fiftyBuckets.Key(parts...); err == nil {
 			t.Errorf("%q gave %q", parts, got)
 		}
 	}
@@ -46,30 +51,38 @@ func TestKeysAreThoseOfTheJavaJob(t *testing.T) {
 
 func TestAppendDoesNotAllocate(t *testing.T) {
 	buffer := make([]byte, 0, 64)
-	if n := testing.AllocsPerRun(100, func() { _, _ = fifty.Append(buffer, "应用", "dev1") }); n > 0 {
+	n := testing.AllocsPerRun(100, func() { _, _ = fiftyBuckets.Append(buffer, "应用", "dev1") })
+	if n > 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
 
+// checkKey checks that a key, unless it is refused, parses and lies in its own region and scan range.
 func checkKey(t *testing.T, first, second string) {
-	key, err := fifty.Key(first, second)
+	key, err := fiftyBuckets.Key(first, second)
 	if err != nil {
 		return
 	}
+
 	prefix := first + "|"
 	if rowkey.IsBlank(first) {
-		first, prefix = "", second
+		first = ""
+		prefix = second
 	}
-	bucket, parts, err := fifty.Parse(key, 2)
+	bucket, parts, err := fiftyBuckets.Parse(key, 2)
 	if !slices.Equal(parts, []string{first, second}) {
 		t.Fatalf("%q parses as %q, %v", key, parts, err)
 	}
-	region, _ := slices.BinarySearchFunc(fifty.SplitKeys(), key, bytes.Compare)
-	if r := fifty.Ranges(prefix)[bucket]; region != bucket || bytes.Compare(key, r.Start) < 0 || bytes.Compare(key, r.Stop) >= 0 {
+
+	region, _ := slices.BinarySearchFunc(fiftyBuckets.SplitKeys(), key, bytes.Compare)
+	r := fiftyBuckets.Ranges(prefix)[bucket]
+	inRange := bytes.Compare(key, r.Start) >= 0 && bytes.Compare(key, r.Stop) < 0
+	if region != bucket || !inRange {
 		t.Fatalf("%q lies in region %d, or outside %q", key, region, r)
 	}
-	key[2] ^= 1
-	if _, _, err := fifty.Parse(key, 2); err == nil {
+
+	key[2] ^= 1 // change the last digit of the bucket
+	if _, _, err := fiftyBuckets.Parse(key, 2); err == nil {
 		t.Fatalf("%q passes, with a wrong bucket", key)
 	}
 }
