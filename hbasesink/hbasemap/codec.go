@@ -14,37 +14,53 @@ import (
 // A codec turns a value into the bytes of a cell or key.
 type codec struct {
 	hivetype.Scalar
-	typed, binary bool
+	typed  bool // a Type was given, which values must fit
+	binary bool // #b to Hive
 }
 
-func newCodec(typ hivesql.Type, binary bool) (codec, error) {
+func newCodec(typ hivesql.Type, asBinary bool) (codec, error) {
 	s, err := hivetype.NewScalar(typ)
-	if err == nil && binary && s.Bits == 0 && s.Kind != transfer.KindBool && s.Kind != transfer.KindBytes {
-		err = fmt.Errorf("a Binary value needs a Type that is boolean, an integer, float or double, not %q", typ)
+	c := codec{Scalar: s, typed: typ != "", binary: asBinary || s.Kind == transfer.KindBytes}
+	if err != nil {
+		return c, err
 	}
-	return codec{s, typ != "", binary || s.Kind == transfer.KindBytes}, err
+
+	hasBinaryForm := s.Bits > 0 || s.Kind == transfer.KindBool || s.Kind == transfer.KindBytes
+	if asBinary && !hasBinaryForm {
+		return c, fmt.Errorf("a Binary value needs a Type that is boolean, an integer, float or double, not %q", typ)
+	}
+	return c, nil
 }
 
-func (c *codec) append(b []byte, v transfer.Value) (_ []byte, err error) {
+func (c *codec) append(b []byte, v transfer.Value) ([]byte, error) {
 	if c.typed {
-		if v, err = c.Fit(v); err != nil {
+		fitted, err := c.Fit(v)
+		if err != nil {
 			return nil, err
 		}
+		v = fitted
 	}
 	if !c.binary || c.Kind == transfer.KindBytes {
 		return v.Append(b), nil
 	}
-	var bits uint64
+
+	var bigEndian [8]byte
+	binary.BigEndian.PutUint64(bigEndian[:], c.bitPattern(v))
+	width := max(1, c.Bits/8) // a boolean has no Bits, and takes one byte
+	return append(b, bigEndian[len(bigEndian)-width:]...), nil
+}
+
+// bitPattern returns the bits of a boolean, integer or float that fits the codec's type.
+func (c *codec) bitPattern(v transfer.Value) uint64 {
 	switch {
 	case c.Kind != transfer.KindFloat:
 		n, _ := v.Int64()
-		bits = uint64(n)
+		return uint64(n)
 	case c.Bits == 32:
 		f, _ := strconv.ParseFloat(v.Text(), 32) // from its digits, since narrowing a double would round twice
-		bits = uint64(math.Float32bits(float32(f)))
+		return uint64(math.Float32bits(float32(f)))
 	default:
 		f, _ := v.Float64()
-		bits = math.Float64bits(f)
+		return math.Float64bits(f)
 	}
-	return append(b, binary.BigEndian.AppendUint64(make([]byte, 0, 8), bits)[8-max(1, c.Bits/8):]...), nil
 }

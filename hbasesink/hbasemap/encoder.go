@@ -8,52 +8,29 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-// Mutation is what one row does to HBase.
-type Mutation struct {
-	Key []byte
-	// Timestamp is nil for the server's time.
-	Timestamp *int64
-	Puts      []CellValue
-	Deletes   []CellValue // without values
-}
-
-// CellValue is one cell of a row.
-type CellValue struct {
-	Family, Qualifier string
-	Value             []byte
-}
-
-// String returns a form for tests and people: `"key" cf:a="1" -cf:b @1418286605000`.
-func (m Mutation) String() string {
-	text := fmt.Appendf(nil, "%q", m.Key)
-	for _, c := range m.Puts {
-		text = fmt.Appendf(text, " %s:%s=%q", c.Family, c.Qualifier, c.Value)
-	}
-	for _, c := range m.Deletes {
-		text = fmt.Appendf(text, " -%s:%s", c.Family, c.Qualifier)
-	}
-	if m.Timestamp != nil {
-		text = fmt.Appendf(text, " @%d", *m.Timestamp)
-	}
-	return string(text)
-}
+// typicalCellSize is the room that a row starts with for each cell's value.
+const typicalCellSize = 16
 
 // Encoder turns rows of one schema into mutations. It is safe for concurrent use if the key's Func is.
 type Encoder struct {
-	mapping   Mapping
-	key       []int
-	keyCodec  codec
-	cells     []boundCell
-	timestamp int
+	mapping  Mapping
+	keyCodec codec
+	cells    []boundCell
+
+	// Where the mapping's columns are in a row.
+	keyPositions      []int
+	timestampPosition int
 }
 
+// A boundCell is a Cell whose column has been found in a schema. Its Qualifier has the default filled in.
 type boundCell struct {
 	Cell
-	codec
+	codec    codec
 	position int
 }
 
@@ -62,58 +39,75 @@ func (m *Mapping) Encoder(schema transfer.Schema) (*Encoder, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	var problems error
-	find := func(name string) int {
-		i, err := schema.Index(name)
-		problems = errors.Join(problems, err)
-		return i
-	}
-	codecFor := func(column string, c codec, err error) codec {
+
+	var problems []error
+	find := func(column string) int {
+		position, err := schema.Index(column)
 		if err != nil {
-			problems = errors.Join(problems, fmt.Errorf("column %s: %w", column, err))
+			problems = append(problems, err)
 		}
-		return c
+		return position
 	}
+
 	keyCodec, err := newCodec(m.Key.Type, m.Key.Binary)
-	e := &Encoder{mapping: *m, keyCodec: codecFor(m.Key.Columns[0], keyCodec, err)}
-	for _, name := range m.Key.Columns {
-		e.key = append(e.key, find(name))
+	if err != nil {
+		problems = append(problems, fmt.Errorf("column %s: %w", m.Key.Columns[0], err))
 	}
+	e := &Encoder{mapping: *m, keyCodec: keyCodec}
+	for _, column := range m.Key.Columns {
+		e.keyPositions = append(e.keyPositions, find(column))
+	}
+
 	for _, cell := range m.Cells {
-		c, err := newCodec(cell.Type, cell.Binary)
-		cell.Qualifier = cell.qualifier()
-		if err == nil && cell.Null.writes {
-			_, err = c.append(nil, transfer.String(cell.Null.text))
+		c, err := newCellCodec(cell)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("column %s: %w", cell.Column, err))
 		}
-		e.cells = append(e.cells, boundCell{cell, codecFor(cell.Column, c, err), find(cell.Column)})
+		cell.Qualifier = cell.qualifier()
+		e.cells = append(e.cells, boundCell{Cell: cell, codec: c, position: find(cell.Column)})
 	}
+
 	if m.Timestamp != "" {
-		e.timestamp = find(m.Timestamp)
+		e.timestampPosition = find(m.Timestamp)
 	}
-	return e, problems
+	return e, errors.Join(problems...)
+}
+
+// newCellCodec returns a cell's codec, and checks that the text of NullAs fits it.
+func newCellCodec(cell Cell) (codec, error) {
+	c, err := newCodec(cell.Type, cell.Binary)
+	if err != nil || !cell.Null.writes {
+		return c, err
+	}
+	_, err = c.append(nil, transfer.String(cell.Null.text))
+	return c, err
 }
 
 // Encode returns a row's mutation, which shares no memory with any other. A row that cannot be stored gives
 // a *transfer.RowError, to which the caller adds the origin.
 func (e *Encoder) Encode(row transfer.Row) (m Mutation, err error) {
-	if m.Key, err = e.encodeKey(row); err == nil && len(m.Key) == 0 {
-		err = errors.New("the key is empty")
-	}
+	m.Key, err = e.encodeKey(row)
 	if err != nil {
-		return Mutation{}, &transfer.RowError{Column: strings.Join(e.mapping.Key.Columns, ", "), Err: err}
+		return Mutation{}, e.keyError(err)
 	}
+	if len(m.Key) == 0 {
+		return Mutation{}, e.keyError(errors.New("the key is empty"))
+	}
+
 	if e.mapping.Timestamp != "" {
-		ms, err := row[e.timestamp].Int64()
-		if err != nil || ms < 0 || ms == math.MaxInt64 {
-			return Mutation{}, &transfer.RowError{Column: e.mapping.Timestamp, Err: fmt.Errorf("%.60q is not milliseconds since 1970", row[e.timestamp])}
+		millis, err := timestampMillis(row[e.timestampPosition])
+		if err != nil {
+			return Mutation{}, &transfer.RowError{Column: e.mapping.Timestamp, Err: err}
 		}
-		m.Timestamp = &ms
+		m.Timestamp = &millis
 	}
+
 	m.Puts = make([]CellValue, 0, len(e.cells))
-	values := make([]byte, 0, 16*len(e.cells))
+	buffer := make([]byte, 0, typicalCellSize*len(e.cells))
 	for i := range e.cells {
 		c := &e.cells[i]
-		if values, err = c.encode(&m, values, row[c.position]); err != nil {
+		buffer, err = c.encode(&m, buffer, row[c.position])
+		if err != nil {
 			return Mutation{}, &transfer.RowError{Column: c.Column, Err: err}
 		}
 	}
@@ -121,11 +115,15 @@ func (e *Encoder) Encode(row transfer.Row) (m Mutation, err error) {
 }
 
 func (e *Encoder) encodeKey(row transfer.Row) ([]byte, error) {
-	values, parts := make(transfer.Row, len(e.key)), make([]string, len(e.key))
-	for i, position := range e.key {
-		values[i], parts[i] = row[position], row[position].Text()
+	values := make(transfer.Row, len(e.keyPositions))
+	parts := make([]string, len(e.keyPositions))
+	for i, position := range e.keyPositions {
+		values[i] = row[position]
+		parts[i] = row[position].Text()
 	}
-	switch k := &e.mapping.Key; {
+
+	k := &e.mapping.Key
+	switch {
 	case k.Func != nil:
 		key, err := k.Func(values)
 		return slices.Clone(key), err
@@ -133,42 +131,68 @@ func (e *Encoder) encodeKey(row transfer.Row) ([]byte, error) {
 		return nil, errors.New("the key holds NULL")
 	case k.Salter != nil:
 		return k.Salter.Key(parts...)
-	}
-	return e.keyCodec.append(nil, values[0])
-}
-
-// encode adds to m. The cells' bytes are appended to values, so that they share one allocation.
-func (c *boundCell) encode(m *Mutation, values []byte, v transfer.Value) (_ []byte, err error) {
-	if v.IsNull() && c.Null.writes {
-		v = transfer.String(c.Null.text)
-	}
-	switch {
-	case v.IsNull() && c.Null.deletes:
-		m.Deletes = append(m.Deletes, CellValue{Family: c.Family, Qualifier: c.Qualifier})
-	case v.IsNull():
-	case c.WholeFamily:
-		return values, c.encodeFamily(m, v.Text())
 	default:
-		start := len(values)
-		if values, err = c.append(values, v); err != nil {
-			return nil, err
-		}
-		m.Puts = append(m.Puts, CellValue{c.Family, c.Qualifier, slices.Clip(values[start:])})
+		return e.keyCodec.append(nil, values[0])
 	}
-	return values, nil
 }
 
+func (e *Encoder) keyError(err error) error {
+	return &transfer.RowError{Column: strings.Join(e.mapping.Key.Columns, ", "), Err: err}
+}
+
+// latestTimestamp is not a time to HBase: it asks for the server's own.
+const latestTimestamp = math.MaxInt64
+
+func timestampMillis(v transfer.Value) (int64, error) {
+	millis, err := v.Int64()
+	if err != nil || millis < 0 || millis == latestTimestamp {
+		return 0, fmt.Errorf("%.60q is not milliseconds since 1970", v)
+	}
+	return millis, nil
+}
+
+// encode adds v to m. It appends the cell's bytes to buffer and returns that,
+// so that the cells of a row share one allocation.
+func (c *boundCell) encode(m *Mutation, buffer []byte, v transfer.Value) ([]byte, error) {
+	if v.IsNull() {
+		switch {
+		case c.Null.writes:
+			v = transfer.String(c.Null.text)
+		case c.Null.deletes:
+			m.Deletes = append(m.Deletes, CellValue{Family: c.Family, Qualifier: c.Qualifier})
+			return buffer, nil
+		default:
+			return buffer, nil
+		}
+	}
+	if c.WholeFamily {
+		return buffer, c.encodeFamily(m, v.Text())
+	}
+
+	start := len(buffer)
+	buffer, err := c.codec.append(buffer, v)
+	if err != nil {
+		return nil, err
+	}
+	value := slices.Clip(buffer[start:])
+	m.Puts = append(m.Puts, CellValue{Family: c.Family, Qualifier: c.Qualifier, Value: value})
+	return buffer, nil
+}
+
+// encodeFamily adds to m a cell for each member of a JSON object that is not null.
 func (c *boundCell) encodeFamily(m *Mutation, text string) error {
 	var members map[string]*string
-	if err := json.Unmarshal([]byte(text), &members); err != nil || strings.ToValidUTF8(text, "") != text {
+	err := json.Unmarshal([]byte(text), &members)
+	if err != nil || !utf8.ValidString(text) { // Unmarshal would replace the bad bytes
 		return fmt.Errorf("%.60q is not a JSON object of strings", text)
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if !strings.HasPrefix(name, c.Qualifier) {
 			return fmt.Errorf("the member %.60q does not start with %q", name, c.Qualifier)
 		}
 		if value := members[name]; value != nil {
-			m.Puts = append(m.Puts, CellValue{c.Family, name, []byte(*value)})
+			m.Puts = append(m.Puts, CellValue{Family: c.Family, Qualifier: name, Value: []byte(*value)})
 		}
 	}
 	return nil

@@ -6,11 +6,7 @@ package hbasemap
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/rowkey"
@@ -25,7 +21,8 @@ type Mapping struct {
 	Timestamp string
 }
 
-// Key makes the row key: of one column as it is, or of several through a Salter or a Func. NULL in it makes a bad row.
+// Key makes the row key: of one column as it is, or of several through a Salter or a Func.
+// NULL in it makes a bad row.
 type Key struct {
 	Columns []string
 	Salter  *rowkey.Salter
@@ -82,40 +79,10 @@ func (m *Mapping) Families() []string {
 	return slices.Compact(families)
 }
 
-func (k *Key) plain() bool { return k.Salter == nil && k.Func == nil }
-
+// qualifier returns Qualifier or its default. A whole family has no default.
 func (c *Cell) qualifier() string {
 	if c.WholeFamily {
 		return c.Qualifier
 	}
 	return cmp.Or(c.Qualifier, c.Column)
-}
-
-func (m *Mapping) check() error {
-	switch k := &m.Key; {
-	case len(k.Columns) == 0 || k.plain() && len(k.Columns) > 1 || k.Salter != nil && k.Func != nil:
-		return errors.New("the key needs one column, or columns and either a Salter or a Func")
-	case !k.plain() && (k.Type != "" || k.Binary):
-		return errors.New("a key made by a Salter or a Func takes no Type or Binary")
-	case len(m.Cells) == 0:
-		return errors.New("the mapping has no cells")
-	}
-	for i, c := range m.Cells {
-		if c.Family == "" || len(c.Family) > 127 || c.Family[0] == '.' || strings.ContainsAny(c.Family, `:/\`) || strings.ContainsFunc(c.Family, unicode.IsControl) {
-			return fmt.Errorf("column %s: %q is not the name of a family", c.Column, c.Family)
-		}
-		if c.WholeFamily && (c.Type != "" || c.Binary || c.Null != Null{}) {
-			return fmt.Errorf("column %s: a whole family takes no Type, Binary or Null", c.Column)
-		}
-		for _, other := range m.Cells[:i] {
-			if c.covers(&other) || other.covers(&c) {
-				return fmt.Errorf("columns %s and %s both go to %s:%s", other.Column, c.Column, c.Family, c.qualifier())
-			}
-		}
-	}
-	return nil
-}
-
-func (c *Cell) covers(other *Cell) bool {
-	return c.Family == other.Family && (c.qualifier() == other.qualifier() || c.WholeFamily && strings.HasPrefix(other.qualifier(), c.Qualifier))
 }

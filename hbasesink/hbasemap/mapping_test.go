@@ -26,7 +26,10 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(encoder.Encode(transfer.Row{transfer.String("app01"), transfer.String("dev1"), transfer.Int(21), transfer.Null()}))
+
+	row := transfer.Row{transfer.String("app01"), transfer.String("dev1"), transfer.Int(21), transfer.Null()}
+	fmt.Println(encoder.Encode(row))
+
 	_, forHive, _ := mapping.Hive()
 	fmt.Println(forHive)
 	// Output:
@@ -34,9 +37,16 @@ func Example() {
 	// :key,cf:deviceId,cf:age#b,cf:city
 }
 
+// keyedByK returns a mapping whose key is the column k.
+func keyedByK(cells ...hbasemap.Cell) *hbasemap.Mapping {
+	return &hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"k"}}, Cells: cells}
+}
+
+// encode encodes a row of a key and one value, which goes to the family f as cell says.
 func encode(cell hbasemap.Cell, key, v transfer.Value) (hbasemap.Mutation, error) {
-	cell.Column, cell.Family = "v", "f"
-	encoder, err := (&hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"k"}}, Cells: []hbasemap.Cell{cell}}).Encoder(transfer.Strings("k", "v"))
+	cell.Column = "v"
+	cell.Family = "f"
+	encoder, err := keyedByK(cell).Encoder(transfer.Strings("k", "v"))
 	if err != nil {
 		return hbasemap.Mutation{}, err
 	}
@@ -61,10 +71,12 @@ func TestCellsHoldTheRightBytesOrTheRowIsBad(t *testing.T) {
 		{hbasemap.Cell{Type: "date", Binary: true}, transfer.Null(), "needs a Type"},
 		{hbasemap.Cell{Type: "int", Null: hbasemap.NullAs("null")}, transfer.Int(1), "does not fit int"},
 	} {
-		if m, err := encode(c.cell, s("k"), c.value); !strings.Contains(fmt.Sprintf("%v%v", m, err), c.want) {
+		m, err := encode(c.cell, s("k"), c.value)
+		if !strings.Contains(fmt.Sprintf("%v%v", m, err), c.want) {
 			t.Errorf("%+v with %v gave %v, %v", c.cell, c.value, m, err)
 		}
 	}
+
 	for _, key := range []transfer.Value{transfer.Null(), s("")} {
 		if m, err := encode(hbasemap.Cell{}, key, s("v")); err == nil {
 			t.Errorf("the key %q gave %v", key, m)
@@ -80,7 +92,8 @@ func TestAMappingThatHiveCannotExpressIsRefused(t *testing.T) {
 		"name of a family":      {{Column: "a"}},
 		"only scalars":          {{Column: "a", Family: "f", Type: "array<int>"}},
 	} {
-		if _, _, err := (&hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"k"}}, Cells: cells}).Hive(); err == nil || !strings.Contains(err.Error(), want) {
+		_, _, err := keyedByK(cells...).Hive()
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v", cells, err)
 		}
 	}
@@ -90,7 +103,10 @@ func FuzzCell(f *testing.F) {
 	f.Add([]byte{0, 0xff, 0x0a}, int32(-21))
 	f.Fuzz(func(t *testing.T, key []byte, n int32) {
 		m, err := encode(hbasemap.Cell{Type: "int", Binary: true}, transfer.Bytes(key), transfer.Int(int64(n)))
-		if len(key) > 0 && (err != nil || string(m.Key) != string(key) || int32(binary.BigEndian.Uint32(m.Puts[0].Value)) != n) {
+		if len(key) == 0 {
+			return
+		}
+		if err != nil || string(m.Key) != string(key) || int32(binary.BigEndian.Uint32(m.Puts[0].Value)) != n {
 			t.Fatal(m, err)
 		}
 	})
