@@ -9,15 +9,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
-	"os/user"
-	"strings"
+	"path"
 	"sync"
 	"time"
 
 	"github.com/colinmarc/hdfs/v2"
-	"github.com/colinmarc/hdfs/v2/hadoopconf"
 )
 
 const (
@@ -32,18 +29,19 @@ var ErrNotConfigured = errors.New("no HDFS is configured")
 type Options struct {
 	// User defaults to $HADOOP_USER_NAME, and then to the name of the user who runs the program.
 	User string
-	// ConfDir holds core-site.xml and hdfs-site.xml. It defaults to $HADOOP_CONF_DIR, and then to Hadoop's usual places.
+	// ConfDir holds core-site.xml and hdfs-site.xml.
+	// It defaults to $HADOOP_CONF_DIR, and then to Hadoop's usual places.
 	ConfDir string
 }
 
 // Client reaches one HDFS. It is safe for concurrent use.
 type Client struct {
-	options hdfs.ClientOptions
-	service string // the name service, if the address is one
+	options     hdfs.ClientOptions
+	nameService string // empty if the address names hosts
 
-	closed context.Context
-	close  context.CancelFunc
-	open   sync.WaitGroup
+	lifetime context.Context // it ends at Close, and ends every session
+	cancel   context.CancelFunc
+	sessions sync.WaitGroup
 }
 
 // Open checks that a NameNode answers. The address is host:port, several of those with commas, or a name service,
@@ -55,74 +53,58 @@ func Open(ctx context.Context, address string, opts *Options) (*Client, error) {
 		return nil, err
 	}
 	if address == "" {
-		if address = cmp.Or(conf["fs.defaultFS"], conf["fs.default.name"]); address == "" || strings.HasPrefix(address, "file:") {
-			return nil, ErrNotConfigured
+		address, err = defaultAddress(conf)
+		if err != nil {
+			return nil, err
 		}
 	}
+
 	c := &Client{options: hdfs.ClientOptionsFromConf(conf)}
 	if c.options.KerberosClient != nil {
 		return nil, errors.New("the settings say that HDFS needs Kerberos, which hdfsdir does not have")
 	}
-	if err := c.setAddress(conf, address); err != nil {
+	c.options.Addresses, c.nameService, err = findNameNodes(conf, address)
+	if err != nil {
 		return nil, err
 	}
-	if c.options.User = cmp.Or(opts.User, os.Getenv("HADOOP_USER_NAME")); c.options.User == "" {
-		current, err := user.Current()
-		if err != nil {
-			return nil, fmt.Errorf("set HADOOP_USER_NAME: %w", err)
-		}
-		c.options.User = current.Username
+	c.options.User, err = userName(opts.User)
+	if err != nil {
+		return nil, err
 	}
-	c.closed, c.close = context.WithCancel(context.Background())
-	first, cancel := context.WithTimeout(ctx, dialTimeout*time.Duration(len(c.options.Addresses)+1))
-	defer cancel()
-	if err := c.with(first, func(s *session) error { _, err := s.Stat("/"); return err }); err != nil {
-		c.close()
+
+	c.lifetime, c.cancel = context.WithCancel(context.Background())
+	if err := c.ping(ctx); err != nil {
+		c.cancel()
 		return nil, fmt.Errorf("connecting to HDFS at %s: %w", address, err)
 	}
 	return c, nil
 }
 
-func loadSettings(dir string) (conf hadoopconf.HadoopConf, err error) {
-	if dir == "" {
-		conf, err = hadoopconf.LoadFromEnvironment()
-	} else if _, err = os.Stat(dir); err == nil {
-		conf, err = hadoopconf.Load(dir)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("reading Hadoop's settings: %w", err)
-	}
-	trimmed := hadoopconf.HadoopConf{}
-	for name, value := range conf {
-		trimmed[strings.TrimSpace(name)] = strings.TrimSpace(value)
-	}
-	return trimmed, nil
-}
+// ping checks that a NameNode answers. It allows time to dial each of them, and once more for the reply.
+func (c *Client) ping(ctx context.Context) error {
+	limit := dialTimeout * time.Duration(len(c.options.Addresses)+1)
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
 
-func (c *Client) setAddress(conf hadoopconf.HadoopConf, address string) error {
-	address = strings.TrimSuffix(strings.TrimPrefix(address, "hdfs://"), "/")
-	if strings.Contains(address, "/") {
-		return fmt.Errorf("%q is not the address of an HDFS: write host:port, or a name service", address)
-	}
-	if c.options.Addresses = conf.NamenodesForNameservice(address); len(c.options.Addresses) > 0 {
-		c.service = address
-		return nil
-	}
-	for host := range strings.SplitSeq(address, ",") {
-		if host = strings.TrimSpace(host); !strings.Contains(host, ":") {
-			host = net.JoinHostPort(host, "8020")
-		}
-		c.options.Addresses = append(c.options.Addresses, host)
-	}
-	return nil
+	return c.withSession(ctx, func(s *session) error {
+		_, err := s.Stat("/")
+		return err
+	})
 }
 
 // Home returns the folder that a relative path starts from.
 func (c *Client) Home() string { return "/user/" + c.options.User }
 
+func (c *Client) absolute(name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(c.Home(), name)
+}
+
 // Close ends all calls, and every FS.
 func (c *Client) Close() error {
-	c.close()
-	c.open.Wait()
+	c.cancel()
+	c.sessions.Wait()
 	return nil
 }

@@ -16,7 +16,11 @@ func ExampleClient_FS() {
 		log.Fatal(err)
 	}
 	defer client.Close()
-	if table, err := client.FS(ctx, "/user/hive/warehouse/sales.db/daily"); err == nil {
-		fmt.Println(fs.Glob(table, "dt=2015-*/*"))
+
+	table, err := client.FS(ctx, "/user/hive/warehouse/sales.db/daily")
+	if err != nil {
+		log.Print(err)
+		return
 	}
+	fmt.Println(fs.Glob(table, "dt=2015-*/*"))
 }

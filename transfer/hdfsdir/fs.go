@@ -1,7 +1,6 @@
 package hdfsdir
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -17,16 +16,10 @@ func (c *Client) FS(ctx context.Context, dir string) (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tree{s, c.absolute(dir)}, nil
+	return &tree{session: s, root: c.absolute(dir)}, nil
 }
 
-func (c *Client) absolute(name string) string {
-	if path.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(c.Home(), name)
-}
-
+// A tree is the fs.FS of one folder.
 type tree struct {
 	session *session
 	root    string
@@ -38,45 +31,56 @@ func (t *tree) Open(name string) (fs.File, error) {
 	}
 	reader, err := t.session.Open(path.Join(t.root, name))
 	if err != nil {
-		return nil, cmp.Or(t.session.ctx.Err(), err)
+		return nil, preferContextError(t.session.ctx, err)
 	}
 	return &file{reader: reader, ctx: t.session.ctx}, nil
 }
 
 type file struct {
-	reader *hdfs.FileReader
-	ctx    context.Context
-	read   int64
+	reader    *hdfs.FileReader
+	ctx       context.Context
+	bytesRead int64
 }
 
-func (f *file) Stat() (fs.FileInfo, error) { return withType{f.reader.Stat()}, nil }
+func (f *file) Stat() (fs.FileInfo, error) { return fileInfo{FileInfo: f.reader.Stat()}, nil }
 
 func (f *file) Close() error { return f.reader.Close() }
 
 func (f *file) Read(p []byte) (int, error) {
 	n, err := f.reader.Read(p)
-	if f.read += int64(n); errors.Is(err, io.EOF) && f.read < f.reader.Stat().Size() {
-		err = io.ErrUnexpectedEOF // a DataNode that hangs up must not look like the end of the file
+	f.bytesRead += int64(n)
+	if err == nil {
+		return n, nil
 	}
-	if err != nil {
-		err = cmp.Or(f.ctx.Err(), err)
+
+	// A DataNode that hangs up must not look like the end of the file.
+	if errors.Is(err, io.EOF) && f.bytesRead < f.reader.Stat().Size() {
+		err = io.ErrUnexpectedEOF
 	}
-	return n, err
+	return n, preferContextError(f.ctx, err)
 }
 
 func (f *file) ReadDir(n int) ([]fs.DirEntry, error) {
 	infos, err := f.reader.Readdir(n)
 	entries := make([]fs.DirEntry, len(infos))
 	for i, info := range infos {
-		entries[i] = fs.FileInfoToDirEntry(withType{info})
+		entries[i] = fs.FileInfoToDirEntry(fileInfo{FileInfo: info})
 	}
 	return entries, err
 }
 
-// withType makes sure that a folder's mode says that it is one.
-type withType struct{ fs.FileInfo }
+// preferContextError returns the context's error if it has ended, since err is then only that of a closed socket.
+func preferContextError(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
 
-func (i withType) Mode() fs.FileMode {
+// fileInfo makes sure that a folder's mode says that it is one.
+type fileInfo struct{ fs.FileInfo }
+
+func (i fileInfo) Mode() fs.FileMode {
 	if i.IsDir() {
 		return i.FileInfo.Mode() | fs.ModeDir
 	}

@@ -24,23 +24,33 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var local = fstest.MapFS{"a": {Data: []byte(strings.Repeat("0123456789", 30000))}, "sub/a": {Data: []byte("b")}, "empty": {}}
+var local = fstest.MapFS{
+	"a":     {Data: []byte(strings.Repeat("0123456789", 30000))},
+	"sub/a": {Data: []byte("b")},
+	"empty": {},
+}
 
 func TestAFolderIsUploadedWholeAndReadsBack(t *testing.T) {
-	address, root := live.Address(t, stack.HDFS), "/"+live.Name()
+	address := live.Address(t, stack.HDFS)
+	root := "/" + live.Name()
 	client, err := hdfsdir.Open(t.Context(), "hdfs://"+address+"/", &hdfsdir.Options{ConfDir: t.TempDir()})
 	live.Must(t, err)
 	defer client.Close()
+
 	uri, err := client.Upload(t.Context(), root+"/whole", local, []string{"a", "sub/a", "empty"})
 	if err != nil || uri != "hdfs://"+address+root+"/whole" {
 		t.Fatal(uri, err)
 	}
-	if _, err := client.Upload(t.Context(), root+"/whole", local, nil); !errors.Is(err, fs.ErrExist) {
+	_, err = client.Upload(t.Context(), root+"/whole", local, nil)
+	if !errors.Is(err, fs.ErrExist) {
 		t.Error(err)
 	}
-	if _, err := client.Upload(t.Context(), root+"/broken", local, []string{"a", "missing"}); !errors.Is(err, fs.ErrNotExist) {
+	_, err = client.Upload(t.Context(), root+"/broken", local, []string{"a", "missing"})
+	if !errors.Is(err, fs.ErrNotExist) {
 		t.Error(err)
 	}
+
+	// The failed uploads have left nothing behind.
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	remote, err := client.FS(ctx, root)
@@ -51,6 +61,8 @@ func TestAFolderIsUploadedWholeAndReadsBack(t *testing.T) {
 	if data, err := fs.ReadFile(remote, "whole/a"); string(data) != string(local["a"].Data) {
 		t.Error(len(data), err)
 	}
+
+	// The FS ends with its context, and the client goes on.
 	cancel()
 	live.Must(t, client.RemoveAll(t.Context(), root))
 	if _, err := fs.ReadFile(remote, "whole/a"); !errors.Is(err, context.Canceled) {
@@ -63,32 +75,43 @@ func TestANameServiceMovesOnFromADeadNameNode(t *testing.T) {
 	dead, err := net.Listen("tcp", "127.0.0.1:0")
 	live.Must(t, errors.Join(err, dead.Close()))
 	alive := strings.Replace(live.Address(t, stack.HDFS), "127.0.0.1", "localhost", 1)
+
 	var site strings.Builder
 	for name, value := range map[string]string{
-		"fs.defaultFS": "hdfs://ns1", "dfs.nameservices": "ns1", "dfs.ha.namenodes.ns1": "nn1, nn2",
-		"dfs.namenode.rpc-address.ns1.nn1": dead.Addr().String(), "dfs.namenode.rpc-address.ns1.nn2": "\n  " + alive + "\n",
+		"fs.defaultFS":                     "hdfs://ns1",
+		"dfs.nameservices":                 "ns1",
+		"dfs.ha.namenodes.ns1":             "nn1, nn2",
+		"dfs.namenode.rpc-address.ns1.nn1": dead.Addr().String(),
+		"dfs.namenode.rpc-address.ns1.nn2": "\n  " + alive + "\n",
 	} {
 		fmt.Fprintf(&site, "<property><name>%s</name><value>%s</value></property>", name, value)
 	}
-	conf, root := t.TempDir(), "/"+live.Name()
+
+	conf := t.TempDir()
+	root := "/" + live.Name()
 	t.Setenv("HADOOP_CONF_DIR", conf)
 	if _, err := hdfsdir.Open(t.Context(), "", nil); !errors.Is(err, hdfsdir.ErrNotConfigured) {
 		t.Error(err)
 	}
-	live.Must(t, os.WriteFile(filepath.Join(conf, "hdfs-site.xml"), []byte("<configuration>"+site.String()+"</configuration>"), 0o600))
+
+	siteXML := "<configuration>" + site.String() + "</configuration>"
+	live.Must(t, os.WriteFile(filepath.Join(conf, "hdfs-site.xml"), []byte(siteXML), 0o600))
 	t.Setenv("HADOOP_USER_NAME", "")
 	client, err := hdfsdir.Open(t.Context(), "", nil)
 	live.Must(t, err)
 	defer client.Close()
-	if uri, err := client.Upload(t.Context(), root, local, []string{"a"}); uri != "hdfs://ns1"+root {
+	uri, err := client.Upload(t.Context(), root, local, []string{"a"})
+	if uri != "hdfs://ns1"+root {
 		t.Fatal(uri, err)
 	}
 	defer func() { live.Must(t, client.RemoveAll(t.Context(), root)) }()
+
 	remote, err := client.FS(t.Context(), root)
 	live.Must(t, err)
 	info, err := fs.Stat(remote, "a")
 	live.Must(t, err)
-	if "/user/"+info.Sys().(*hdfs.FileStatus).GetOwner() != client.Home() {
+	owner := info.Sys().(*hdfs.FileStatus).GetOwner()
+	if "/user/"+owner != client.Home() {
 		t.Error(info.Sys())
 	}
 
@@ -96,9 +119,11 @@ func TestANameServiceMovesOnFromADeadNameNode(t *testing.T) {
 	guest, err := hdfsdir.Open(t.Context(), "ns1", nil)
 	live.Must(t, err)
 	defer guest.Close()
-	if _, err := guest.Upload(t.Context(), root+"/mine", local, nil); !errors.Is(err, fs.ErrPermission) {
+	_, err = guest.Upload(t.Context(), root+"/mine", local, nil)
+	if !errors.Is(err, fs.ErrPermission) {
 		t.Error(err)
 	}
+
 	_, err = hdfsdir.Open(t.Context(), dead.Addr().String(), nil)
 	live.WantError(t, err, dead.Addr().String(), "refused")
 }

@@ -1,7 +1,6 @@
 package hdfsdir
 
 import (
-	"cmp"
 	"context"
 	"net"
 	"sync/atomic"
@@ -15,64 +14,93 @@ import (
 // A session is a library client that lives as long as a context. The library itself takes none.
 type session struct {
 	*hdfs.Client
-	ctx      context.Context
-	end      func()
-	namenode atomic.Pointer[string] // the last one that was reached
+	ctx    context.Context
+	cancel context.CancelFunc
+	closed chan struct{} // it closes once the library client has
+
+	lastNameNode atomic.Pointer[string] // the last one that was dialled
 }
 
+// connect starts a session, which closes itself when the context ends or the client closes.
 func (c *Client) connect(ctx context.Context) (*session, error) {
-	if err := cmp.Or(ctx.Err(), c.closed.Err()); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	stop := context.AfterFunc(c.closed, cancel)
-	s, options := &session{ctx: ctx}, c.options
-	options.DatanodeDialFunc = s.dial
-	options.NamenodeDialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
-		s.namenode.Store(&address)
-		return s.dial(ctx, network, address)
+	if err := c.lifetime.Err(); err != nil {
+		return nil, err
 	}
-	var err error
-	if s.Client, err = hdfs.NewClient(options); err != nil {
-		stop()
+
+	ctx, cancel := context.WithCancel(ctx)
+	stopWatchingClient := context.AfterFunc(c.lifetime, cancel)
+	s := &session{ctx: ctx, cancel: cancel, closed: make(chan struct{})}
+
+	options := c.options
+	options.DatanodeDialFunc = s.dial
+	options.NamenodeDialFunc = s.dialNameNode
+	client, err := hdfs.NewClient(options)
+	if err != nil {
+		stopWatchingClient()
 		cancel()
 		return nil, err
 	}
-	done := make(chan struct{})
-	c.open.Go(func() {
-		defer close(done)
+	s.Client = client
+
+	c.sessions.Go(func() {
+		defer close(s.closed)
 		<-ctx.Done()
-		stop()
+		stopWatchingClient()
 		_ = s.Close()
 	})
-	s.end = func() { cancel(); <-done }
 	return s, nil
 }
 
-func (c *Client) with(ctx context.Context, fn func(*session) error) error {
+// end closes the session, and waits until it has closed.
+func (s *session) end() {
+	s.cancel()
+	<-s.closed
+}
+
+// withSession calls fn with a session of its own.
+func (c *Client) withSession(ctx context.Context, fn func(*session) error) error {
 	s, err := c.connect(ctx)
-	if err == nil {
-		defer s.end()
-		err = fn(s)
-	}
 	if err != nil {
-		return cmp.Or(deadline.Err(ctx), err)
+		return preferDeadlineError(ctx, err)
+	}
+	defer s.end()
+
+	if err := fn(s); err != nil {
+		return preferDeadlineError(ctx, err)
 	}
 	return nil
 }
 
+// preferDeadlineError is preferContextError, and also sees a deadline that a socket noticed before the context did.
+func preferDeadlineError(ctx context.Context, err error) error {
+	if ended := deadline.Err(ctx); ended != nil {
+		return ended
+	}
+	return err
+}
+
+func (s *session) dialNameNode(ctx context.Context, network, address string) (net.Conn, error) {
+	s.lastNameNode.Store(&address)
+	return s.dial(ctx, network, address)
+}
+
 func (s *session) dial(_ context.Context, network, address string) (net.Conn, error) {
-	conn, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(s.ctx, network, address)
+	dialer := net.Dialer{Timeout: dialTimeout}
+	conn, err := dialer.DialContext(s.ctx, network, address)
 	if err != nil {
 		return nil, err
 	}
-	return &socket{conn, context.AfterFunc(s.ctx, func() { _ = conn.Close() })}, nil
+	stop := context.AfterFunc(s.ctx, func() { _ = conn.Close() })
+	return &socket{Conn: conn, stopWatchingSession: stop}, nil
 }
 
 // A socket closes with its session, and gives up on a peer that has gone silent.
 type socket struct {
 	net.Conn
-	stop func() bool
+	stopWatchingSession func() bool
 }
 
 func (s *socket) Read(p []byte) (int, error) {
@@ -86,6 +114,6 @@ func (s *socket) Write(p []byte) (int, error) {
 }
 
 func (s *socket) Close() error {
-	s.stop()
+	s.stopWatchingSession()
 	return s.Conn.Close()
 }
