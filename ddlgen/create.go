@@ -23,31 +23,36 @@ func Exists(ctx context.Context, hive Hive, table string) (bool, error) {
 		return false, err
 	}
 	if database == "" {
-		return listed(ctx, hive, "SHOW TABLES", name)
+		return isListed(ctx, hive, "SHOW TABLES", name)
 	}
-	if found, err := hasDatabase(ctx, hive, database); !found {
+
+	found, err := hasDatabase(ctx, hive, database)
+	if !found {
 		return false, err
 	}
-	return listed(ctx, hive, "SHOW TABLES IN "+sqlscan.Backtick(database), name)
+	return isListed(ctx, hive, "SHOW TABLES IN "+sqlscan.Backtick(database), name)
 }
 
 func hasDatabase(ctx context.Context, hive Hive, database string) (bool, error) {
 	if database == "" {
-		return true, nil
+		return true, nil // the current one
 	}
-	return listed(ctx, hive, "SHOW DATABASES", database)
+	return isListed(ctx, hive, "SHOW DATABASES", database)
 }
 
-func listed(ctx context.Context, hive Hive, show, name string) (bool, error) {
+// isListed reports whether a SHOW statement lists name.
+func isListed(ctx context.Context, hive Hive, show, name string) (bool, error) {
 	rows, err := hive.QueryAll(ctx, show+" LIKE "+hivesql.Quote(strings.ToLower(name)))
-	// The name was a pattern, and Spark puts the database before it.
-	return slices.ContainsFunc(rows, func(row transfer.Row) bool { return strings.EqualFold(row[min(1, len(row)-1)].Text(), name) }), err
-}
 
-// SetName sets Database and Name from "table" or "database.table".
-func (t *Table) SetName(name string) (err error) {
-	t.Database, t.Name, err = sqlscan.Table(name)
-	return err
+	// LIKE takes the name as a pattern, so other names may have matched.
+	found := slices.ContainsFunc(rows, func(row transfer.Row) bool {
+		listed := row[0]
+		if len(row) > 1 {
+			listed = row[1] // Spark puts the database first
+		}
+		return strings.EqualFold(listed.Text(), name)
+	})
+	return found, err
 }
 
 // Create creates the table, and its database if that is missing.
@@ -56,14 +61,19 @@ func (t *Table) Create(ctx context.Context, hive Hive) error {
 	if err != nil {
 		return err
 	}
+
 	// Asking first spares a user who may create tables but not databases.
-	if found, err := hasDatabase(ctx, hive, t.Database); err != nil {
+	found, err := hasDatabase(ctx, hive, t.Database)
+	if err != nil {
 		return err
-	} else if !found {
-		if _, err := hive.QueryAll(ctx, "CREATE DATABASE IF NOT EXISTS "+sqlscan.Backtick(t.Database)); err != nil {
+	}
+	if !found {
+		createDatabase := "CREATE DATABASE IF NOT EXISTS " + sqlscan.Backtick(t.Database)
+		if _, err := hive.QueryAll(ctx, createDatabase); err != nil {
 			return fmt.Errorf("creating database %s: %w", t.Database, err)
 		}
 	}
+
 	if _, err := hive.QueryAll(ctx, create); err != nil {
 		return fmt.Errorf("creating table %s: %w", t.Name, err)
 	}

@@ -2,7 +2,6 @@ package ddlgen
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/hivesql"
@@ -21,34 +20,47 @@ func Compare(want, have *Table) (Drift, error) {
 	if _, err := want.SQL(); err != nil {
 		return Drift{}, err
 	}
-	c := comparison{want: want, have: have, alter: "ALTER TABLE " + want.quotedName() + " "}
-	if len(have.PartitionedBy) > 0 {
-		c.cascade = " CASCADE"
-	}
+
+	c := comparison{want: want, have: have}
 	if have.Kind == View || have.Handler != "" {
 		c.report("it is a view, or has a storage handler")
 		return c.Drift, nil
 	}
-	c.compareShared()
-	c.compareMembers()
-	if a, b := partitioning(want), partitioning(have); a != b {
-		c.report("it is partitioned by (%s), not (%s)", b, a)
+
+	c.compareSharedColumns()
+	c.compareColumnLists()
+	if partitioning(have) != partitioning(want) {
+		c.report("it is partitioned by (%s), not (%s)", partitioning(have), partitioning(want))
 	}
 	if want.StoredAs != "" && want.StoredAs != have.StoredAs {
 		c.report("it is not stored as %s", want.StoredAs)
 	}
 	if !sameComment(want.Comment, have.Comment) {
-		c.Statements = append(c.Statements, c.alter+"SET TBLPROPERTIES ('comment' = "+hivesql.Quote(want.Comment)+")")
+		c.alter("SET TBLPROPERTIES ('comment' = " + hivesql.Quote(want.Comment) + ")")
 	}
 	return c.Drift, nil
 }
 
+// A comparison gathers the Drift between two tables.
 type comparison struct {
 	Drift
-	want, have     *Table
-	alter, cascade string
+	want, have *Table
 }
 
+// alter adds an ALTER TABLE statement.
+func (c *comparison) alter(clause string) {
+	c.Statements = append(c.Statements, "ALTER TABLE "+c.want.quotedName()+" "+clause)
+}
+
+// alterColumns adds an ALTER TABLE statement that also reaches the partitions that exist.
+func (c *comparison) alterColumns(clause string) {
+	if len(c.have.PartitionedBy) > 0 {
+		clause += " CASCADE"
+	}
+	c.alter(clause)
+}
+
+// report adds a difference that a person must resolve.
 func (c *comparison) report(format string, args ...any) {
 	c.Unresolved = append(c.Unresolved, fmt.Sprintf(format, args...))
 }
@@ -67,52 +79,65 @@ func partitioning(t *Table) string {
 	return strings.Join(parts, ", ")
 }
 
-func (c *comparison) compareShared() {
+// compareSharedColumns compares the types and comments of the columns that both tables have.
+func (c *comparison) compareSharedColumns() {
 	for _, wanted := range c.want.Columns {
-		i := find(c.have.Columns, wanted.Name)
-		if i < 0 {
-			continue
-		}
-		old := c.have.Columns[i]
-		changed := old
-		switch {
-		case sameType(wanted.Type, old.Type), c.have.StoredAs == Avro && old.Type == "int" && widens(old.Type, wanted.Type): // Avro has no smaller one
-		case widens(wanted.Type, old.Type):
-			changed.Type = wanted.Type
-		default:
-			c.report("column %s is %s, and changing it to %s could lose or misread values", old.Name, old.Type, wanted.Type)
-			continue
-		}
-		if !sameComment(wanted.Comment, old.Comment) {
-			changed.Comment = wanted.Comment
-		}
-		if changed != old {
-			c.Statements = append(c.Statements, c.alter+"CHANGE COLUMN "+quotedColumn(old.Name)+" "+columnSQL(changed)+c.cascade)
+		if i := columnIndex(c.have.Columns, wanted.Name); i >= 0 {
+			c.compareColumn(wanted, c.have.Columns[i])
 		}
 	}
 }
 
-func (c *comparison) compareMembers() {
-	added := slices.DeleteFunc(slices.Clone(c.want.Columns), func(col hivesql.Column) bool {
-		return find(c.have.Columns, col.Name) >= 0 || find(c.have.PartitionedBy, col.Name) >= 0
-	})
-	gone, moved := false, false
+func (c *comparison) compareColumn(wanted, old hivesql.Column) {
+	// Avro has no integer smaller than int, so a tinyint or smallint is described as one.
+	widenedByAvro := c.have.StoredAs == Avro && old.Type == "int" && widens(old.Type, wanted.Type)
+
+	changed := old
+	if !sameType(wanted.Type, old.Type) && !widenedByAvro {
+		if !widens(wanted.Type, old.Type) {
+			c.report("column %s is %s, and changing it to %s could lose or misread values",
+				old.Name, old.Type, wanted.Type)
+			return
+		}
+		changed.Type = wanted.Type
+	}
+	if !sameComment(wanted.Comment, old.Comment) {
+		changed.Comment = wanted.Comment
+	}
+
+	if changed != old {
+		c.alterColumns("CHANGE COLUMN " + quotedColumn(old.Name) + " " + columnSQL(changed))
+	}
+}
+
+// compareColumnLists finds the columns that were added, removed or moved.
+func (c *comparison) compareColumnLists() {
+	var added []hivesql.Column
+	for _, wanted := range c.want.Columns {
+		if !hasColumn(c.have.Columns, wanted.Name) && !hasColumn(c.have.PartitionedBy, wanted.Name) {
+			added = append(added, wanted)
+		}
+	}
+
+	var removed, moved bool
 	for i, old := range c.have.Columns {
-		if position := find(c.want.Columns, old.Name); position < 0 {
+		position := columnIndex(c.want.Columns, old.Name)
+		if position < 0 {
 			c.report("column %s is only in Hive", old.Name)
-			gone = true
+			removed = true
 		} else if position != i {
 			moved = true
 		}
 	}
+
 	switch {
-	case gone:
-		for _, col := range added {
-			c.report("column %s is new, or is an old one under another name", col.Name)
+	case removed:
+		for _, column := range added {
+			c.report("column %s is new, or is an old one under another name", column.Name)
 		}
 	case moved && c.have.Text != nil:
 		c.report("its columns are in another order, and text files are read by position")
 	case len(added) > 0:
-		c.Statements = append(c.Statements, c.alter+"ADD COLUMNS "+columnList(added)+c.cascade)
+		c.alterColumns("ADD COLUMNS " + columnList(added))
 	}
 }

@@ -9,14 +9,17 @@ import (
 )
 
 func ExampleFromMySQL() {
-	table, notes, err := ddlgen.FromMySQL(&ddlgen.MySQLTable{Name: "orders", Columns: []ddlgen.MySQLColumn{
+	orders := &ddlgen.MySQLTable{Name: "orders", Columns: []ddlgen.MySQLColumn{
 		{Name: "id", Type: "bigint unsigned", Comment: "主键id"},
 		{Name: "rate", Type: "decimal(65,30)"},
-	}}, nil)
+	}}
+	table, notes, err := ddlgen.FromMySQL(orders, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	table.Database, table.PartitionedBy = "stage", []hivesql.Column{{Name: "dt", Type: "string"}}
+
+	table.Database = "stage"
+	table.PartitionedBy = []hivesql.Column{{Name: "dt", Type: "string"}}
 	sql, err := table.SQL()
 	fmt.Println(sql, err)
 	fmt.Println(notes)
@@ -33,8 +36,15 @@ func ExampleFromMySQL() {
 }
 
 func ExampleCompare() {
-	have := &ddlgen.Table{Name: "t", Columns: []hivesql.Column{{Name: "id", Type: "int"}, {Name: "at", Type: "bigint"}}}
-	want := &ddlgen.Table{Name: "t", Columns: []hivesql.Column{{Name: "id", Type: "bigint"}, {Name: "at", Type: "timestamp"}}}
+	have := &ddlgen.Table{Name: "t", Columns: []hivesql.Column{
+		{Name: "id", Type: "int"},
+		{Name: "at", Type: "bigint"},
+	}}
+	want := &ddlgen.Table{Name: "t", Columns: []hivesql.Column{
+		{Name: "id", Type: "bigint"},
+		{Name: "at", Type: "timestamp"},
+	}}
+
 	drift, err := ddlgen.Compare(want, have)
 	fmt.Println(drift.Statements, err)
 	fmt.Println(drift.Unresolved)

@@ -16,13 +16,21 @@ func FromHBase(name, hbaseTable string, m *hbasemap.Mapping) (*Table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("table %s: %w", name, err)
 	}
+
 	hbaseTable = strings.TrimPrefix(hbaseTable, "default:")
 	t := &Table{
 		Columns: columns,
 		Handler: "org.apache.hadoop.hive.hbase.HBaseStorageHandler",
-		// In HBase NULL is a missing cell, so the text \N must not read as one.
-		SerDeProperties: map[string]string{"hbase.columns.mapping": mapping, "serialization.null.format": "__HIVE_HBASE_NULL__"},
-		Properties:      map[string]string{"hbase.table.name": hbaseTable, "hbase.mapred.output.outputtable": hbaseTable},
+		SerDeProperties: map[string]string{
+			"hbase.columns.mapping": mapping,
+			// In HBase NULL is a missing cell, so the text \N must not read as one.
+			"serialization.null.format": "__HIVE_HBASE_NULL__",
+		},
+		Properties: map[string]string{
+			"hbase.table.name":                hbaseTable,
+			"hbase.mapred.output.outputtable": hbaseTable,
+		},
 	}
-	return t, t.SetName(name)
+	err = t.SetName(name)
+	return t, err
 }

@@ -27,55 +27,104 @@ func (t *Table) render() (string, error) {
 	if err := t.check(); err != nil {
 		return "", err
 	}
-	head := "CREATE " + [...]string{External: "EXTERNAL ", Temporary: "TEMPORARY "}[t.Kind] + "TABLE "
+
+	head, err := t.createClause()
+	if err != nil {
+		return "", err
+	}
+	storage, err := t.storageClauses()
+	if err != nil {
+		return "", err
+	}
+
+	// Hive takes the clauses only in this order.
+	clauses := []string{head}
+	if t.Comment != "" {
+		clauses = append(clauses, "COMMENT "+hivesql.Quote(t.Comment))
+	}
+	if len(t.PartitionedBy) > 0 {
+		clauses = append(clauses, "PARTITIONED BY "+columnList(t.PartitionedBy))
+	}
+	if t.Buckets != nil {
+		clauses = append(clauses, t.Buckets.sql())
+	}
+	if t.Skew != nil {
+		clauses = append(clauses, t.Skew.sql())
+	}
+	clauses = append(clauses, storage...)
+	if t.Location != "" {
+		clauses = append(clauses, "LOCATION "+hivesql.Quote(t.Location))
+	}
+	if len(t.Properties) > 0 {
+		clauses = append(clauses, "TBLPROPERTIES "+propertyList(t.Properties))
+	}
+	if t.AsSelect != "" {
+		clauses = append(clauses, "AS "+strings.TrimRight(t.AsSelect, "; \t\r\n"))
+	}
+	return strings.Join(clauses, "\n"), nil
+}
+
+// createClause returns the statement up to the end of its columns, or of its LIKE.
+func (t *Table) createClause() (string, error) {
+	clause := "CREATE "
+	switch t.Kind {
+	case External:
+		clause += "EXTERNAL "
+	case Temporary:
+		clause += "TEMPORARY "
+	}
+	clause += "TABLE "
 	if t.IfNotExists {
-		head += "IF NOT EXISTS "
+		clause += "IF NOT EXISTS "
 	}
-	lines := []string{head + t.quotedName()}
-	add := func(present bool, line string) {
-		if present {
-			lines = append(lines, line)
-		}
-	}
+	clause += t.quotedName()
+
 	if len(t.Columns) > 0 {
-		lines[0] += " " + columnList(t.Columns)
+		clause += " " + columnList(t.Columns)
 	}
 	if t.Like != "" {
 		other, err := hivesql.QuoteTable(t.Like)
 		if err != nil {
 			return "", err
 		}
-		lines[0] += " LIKE " + other
+		clause += " LIKE " + other
 	}
-	add(t.Comment != "", "COMMENT "+hivesql.Quote(t.Comment))
-	add(len(t.PartitionedBy) > 0, "PARTITIONED BY "+columnList(t.PartitionedBy))
-	if t.Buckets != nil {
-		lines = append(lines, t.Buckets.sql())
-	}
-	if t.Skew != nil {
-		lines = append(lines, t.Skew.sql())
-	}
-	storage := t.StoredAs
-	if t.Text != nil {
-		format, err := t.Text.SQL()
-		if err != nil {
-			return "", err
-		}
-		lines, storage = append(lines, format), TextFile
-	}
-	add(t.SerDe != "", "ROW FORMAT SERDE "+hivesql.Quote(t.SerDe))
-	add(t.Handler != "", "STORED BY "+hivesql.Quote(t.Handler))
-	add(len(t.SerDeProperties) > 0, "WITH SERDEPROPERTIES "+propertyList(t.SerDeProperties))
-	add(storage != "", "STORED AS "+string(storage))
-	add(t.Location != "", "LOCATION "+hivesql.Quote(t.Location))
-	add(len(t.Properties) > 0, "TBLPROPERTIES "+propertyList(t.Properties))
-	add(t.AsSelect != "", "AS "+strings.TrimRight(t.AsSelect, "; \t\r\n"))
-	return strings.Join(lines, "\n"), nil
+	return clause, nil
 }
 
-func block(items []string) string { return "(\n  " + strings.Join(items, ",\n  ") + "\n)" }
+// storageClauses returns the clauses that say how rows are stored.
+func (t *Table) storageClauses() ([]string, error) {
+	var clauses []string
+	storage := t.StoredAs
+	if t.Text != nil {
+		rowFormat, err := t.Text.SQL()
+		if err != nil {
+			return nil, err
+		}
+		clauses = append(clauses, rowFormat)
+		storage = TextFile
+	}
 
-func list[T string | Order | []string](items []T, render func(T) string) string {
+	if t.SerDe != "" {
+		clauses = append(clauses, "ROW FORMAT SERDE "+hivesql.Quote(t.SerDe))
+	}
+	if t.Handler != "" {
+		clauses = append(clauses, "STORED BY "+hivesql.Quote(t.Handler))
+	}
+	if len(t.SerDeProperties) > 0 {
+		clauses = append(clauses, "WITH SERDEPROPERTIES "+propertyList(t.SerDeProperties))
+	}
+	if storage != "" {
+		clauses = append(clauses, "STORED AS "+string(storage))
+	}
+	return clauses, nil
+}
+
+// multilineList puts items in brackets, each on a line of its own.
+func multilineList(items []string) string { return "(\n  " + strings.Join(items, ",\n  ") + "\n)" }
+
+// inlineList renders items, and puts them in brackets on one line.
+func inlineList[T string | Order | []string](items []T, render func(T) string) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
 		parts[i] = render(item)
@@ -99,7 +148,7 @@ func columnList(columns []hivesql.Column) string {
 	for i, c := range columns {
 		items[i] = columnSQL(c)
 	}
-	return block(items)
+	return multilineList(items)
 }
 
 func propertyList(properties map[string]string) string {
@@ -107,31 +156,36 @@ func propertyList(properties map[string]string) string {
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
 		items = append(items, hivesql.Quote(key)+" = "+hivesql.Quote(properties[key]))
 	}
-	return block(items)
+	return multilineList(items)
 }
 
 func (b *Buckets) sql() string {
-	clause := "CLUSTERED BY " + list(b.Columns, quotedColumn)
+	clause := "CLUSTERED BY " + inlineList(b.Columns, quotedColumn)
 	if len(b.SortedBy) > 0 {
-		clause += " SORTED BY " + list(b.SortedBy, func(o Order) string {
-			if o.Descending {
-				return quotedColumn(o.Column) + " DESC"
-			}
-			return quotedColumn(o.Column) + " ASC"
-		})
+		clause += " SORTED BY " + inlineList(b.SortedBy, Order.sql)
 	}
 	return fmt.Sprintf("%s INTO %d BUCKETS", clause, b.Count)
 }
 
+func (o Order) sql() string {
+	if o.Descending {
+		return quotedColumn(o.Column) + " DESC"
+	}
+	return quotedColumn(o.Column) + " ASC"
+}
+
 func (s *Skew) sql() string {
-	clause := "SKEWED BY " + list(s.Columns, quotedColumn) + " ON " + list(s.Values, func(values []string) string {
-		if len(values) == 1 {
-			return hivesql.Quote(values[0])
-		}
-		return list(values, hivesql.Quote)
-	})
+	clause := "SKEWED BY " + inlineList(s.Columns, quotedColumn) + " ON " + inlineList(s.Values, skewValueSQL)
 	if s.AsDirectories {
 		clause += " STORED AS DIRECTORIES"
 	}
 	return clause
+}
+
+// skewValueSQL renders one of a Skew's Values. It has brackets only if there are several columns.
+func skewValueSQL(values []string) string {
+	if len(values) == 1 {
+		return hivesql.Quote(values[0])
+	}
+	return inlineList(values, hivesql.Quote)
 }

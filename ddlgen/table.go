@@ -1,7 +1,11 @@
 package ddlgen
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/sqlscan"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
@@ -29,6 +33,19 @@ type Table struct {
 	Location   string
 	Properties map[string]string
 }
+
+// SetName sets Database and Name from "table" or "database.table".
+func (t *Table) SetName(name string) (err error) {
+	t.Database, t.Name, err = sqlscan.Table(name)
+	return err
+}
+
+// columnIndex returns the position of the column with this name in any letter case, or -1.
+func columnIndex(columns []hivesql.Column, name string) int {
+	return slices.IndexFunc(columns, func(c hivesql.Column) bool { return strings.EqualFold(c.Name, name) })
+}
+
+func hasColumn(columns []hivesql.Column, name string) bool { return columnIndex(columns, name) >= 0 }
 
 // Kind says who owns a table's data.
 type Kind int

@@ -6,10 +6,14 @@ import (
 	"github.com/hivebridge/hivebridge/hivesql"
 )
 
-var (
-	integers      = []string{"tinyint", "smallint", "int", "bigint"}
-	integerDigits = []int{3, 5, 10, 19}
-)
+// integerTypes are Hive's integers, from the narrowest. Each has twice the bits of the one before.
+var integerTypes = []string{"tinyint", "smallint", "int", "bigint"}
+
+// integerDigits is the most digits that a value of each integer type has.
+var integerDigits = map[string]int{"tinyint": 3, "smallint": 5, "int": 10, "bigint": 19}
+
+// exactDoubleDigits is how many decimal digits a double always keeps.
+const exactDoubleDigits = 15
 
 func sameType(a, b hivesql.Type) bool {
 	left, _ := a.SQL()
@@ -20,35 +24,44 @@ func sameType(a, b hivesql.Type) bool {
 // widens reports whether files written as narrow read the same as wide, in every file format.
 func widens(wide, narrow hivesql.Type) bool {
 	wideSize, wideScale := wide.Size()
-	size, scale := narrow.Size()
-	switch rank := slices.Index(integers, narrow.Base()); {
-	case rank >= 0:
-		return slices.Index(integers, wide.Base()) >= rank
+	narrowSize, narrowScale := narrow.Size()
+	narrowRank := slices.Index(integerTypes, narrow.Base())
+
+	switch {
+	case narrowRank >= 0:
+		return slices.Index(integerTypes, wide.Base()) >= narrowRank
 	case narrow.Base() == "decimal":
-		return wide.Base() == "decimal" && wideScale == scale && wideSize >= size
+		return wide.Base() == "decimal" && wideScale == narrowScale && wideSize >= narrowSize
 	case narrow.Base() == "varchar":
-		return wide.Base() == "string" || wide.Base() == "varchar" && wideSize >= size
+		return wide.Base() == "string" || (wide.Base() == "varchar" && wideSize >= narrowSize)
 	}
 	return sameType(wide, narrow)
 }
 
 // holds reports whether every value of narrow is a value of wide.
 func holds(wide, narrow hivesql.Type) bool {
-	wideSize, wideScale := wide.Size()
-	size, scale := narrow.Size()
-	rank := slices.Index(integers, narrow.Base())
-	if rank >= 0 {
-		size = integerDigits[rank]
+	narrowSize, narrowScale := narrow.Size()
+	digits, isInteger := integerDigits[narrow.Base()]
+	if isInteger {
+		narrowSize = digits
 	}
+
 	switch wide.Base() {
 	case "string":
 		return narrow.Base() != "binary"
 	case "binary":
 		return narrow.Base() == "binary" || narrow.Base() == "string"
 	case "decimal":
-		return (rank >= 0 || narrow.Base() == "decimal") && wideScale >= scale && wideSize-wideScale >= size-scale
+		if !isInteger && narrow.Base() != "decimal" {
+			return false
+		}
+		wideSize, wideScale := wide.Size()
+		return wideScale >= narrowScale && wideSize-wideScale >= narrowSize-narrowScale
 	case "double":
-		return narrow.Base() == "double" || narrow.Base() == "float" || rank >= 0 && size <= 15
+		if isInteger {
+			return digits <= exactDoubleDigits
+		}
+		return narrow.Base() == "double" || narrow.Base() == "float"
 	case "timestamp":
 		return narrow.Base() == "timestamp" || narrow.Base() == "date"
 	}

@@ -1,0 +1,51 @@
+package ddlgen_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
+)
+
+func TestDriftAppliesOnlyWhatIsSafe(t *testing.T) {
+	for _, c := range []struct {
+		have, want string
+		text       bool
+		statements []string
+		unresolved int
+	}{
+		{have: "a int kept", want: "A integer"},
+		{
+			have: "a int kept; b decimal(5,2)",
+			want: "a bigint; b decimal(9,2) new",
+			statements: []string{
+				"CHANGE COLUMN `a` `a` BIGINT COMMENT 'kept'",
+				"CHANGE COLUMN `b` `b` DECIMAL(9,2) COMMENT 'new'",
+			},
+		},
+		{have: "a int", want: "b int; a int", statements: []string{"ADD COLUMNS (\n  `b` INT\n)"}},
+		{have: "a int", want: "b int; a int", text: true, unresolved: 1},
+		{have: "a int; b int", want: "a int; c int", unresolved: 2},
+		{
+			have:       "a bigint; b float; c int; d decimal(5,2)",
+			want:       "a int; b double; c string; d decimal(6,3)",
+			unresolved: 4,
+		},
+	} {
+		have := &ddlgen.Table{Name: "t", Columns: columns(c.have)}
+		if c.text {
+			have.Text = &hivetext.Format{}
+		}
+
+		drift, err := ddlgen.Compare(&ddlgen.Table{Name: "t", Columns: columns(c.want)}, have)
+		for i, s := range drift.Statements {
+			drift.Statements[i] = strings.TrimPrefix(s, "ALTER TABLE `t` ")
+		}
+		if err != nil || !cmp.Equal(c.statements, drift.Statements) || len(drift.Unresolved) != c.unresolved {
+			t.Errorf("%s to %s: %q, %v", c.have, c.want, drift, err)
+		}
+	}
+}
