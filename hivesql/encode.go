@@ -8,8 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// An encoder returns a value as it must be written at its place in a token. Before is the token up to there,
-// already filled. After is the rest, not filled yet. An error's text completes a sentence about the value.
+// An encoder returns a value as it must be written at its place in a token.
+// It gets the token's text before that place, already filled, and after it, not filled yet.
+// An error's text completes a sentence about the value.
 type encoder func(before, value, after string) (string, error)
 
 const numberPattern = `[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`

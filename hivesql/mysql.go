@@ -17,6 +17,7 @@ var mysqlEscapes = strings.NewReplacer(
 	"\r", `', _utf8mb4 X'0D', '`,
 )
 
+// needConcat holds the characters that mysqlEscapes writes outside the literal.
 const needConcat = "\\\x00\r"
 
 // fillMySQLString writes only what reads the same with and without NO_BACKSLASH_ESCAPES and ANSI_QUOTES.
@@ -56,7 +57,7 @@ func doubleEscapedQuotes(body, quote string) string {
 	).Replace(body)
 }
 
-// forSingleQuotes rewrites the body of a string that stood in quote, so that it can stand in single quotes.
+// forSingleQuotes rewrites the body of a string that stood in either quote, so that it can stand in single quotes.
 func forSingleQuotes(body, quote string) string {
 	return strings.NewReplacer(
 		`\\`, `\\`, // matched so that its second backslash escapes nothing

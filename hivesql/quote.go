@@ -14,7 +14,7 @@ import (
 // In a query, Hive itself spoils a NUL that stands before two octal digits.
 func Quote(s string) string { return "'" + escapeString(s, '\'') + "'" }
 
-// escapeString returns s as it must stand between two of quote.
+// escapeString returns s escaped for a literal that stands in this quote character.
 func escapeString(s string, quote byte) string {
 	var b strings.Builder
 	for i := range len(s) {
@@ -66,6 +66,8 @@ func QuoteTable(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+
+	// Checking the two as one lets the database be empty. The space keeps them from forming ${.
 	if err := checkName(database + " " + table); err != nil {
 		return "", fmt.Errorf("the name %.200q %w", name, err)
 	}
