@@ -109,7 +109,7 @@ func (s *scanner) step() error {
 	}
 
 	if s.openQuote == 0 {
-		if s.pendingKind == Command && strings.HasPrefix(rest, "--") && s.text[s.pos-1] > ' ' {
+		if s.dashesInCommandWord(rest) {
 			s.flush()
 			return fmt.Errorf("line %d: HiveServer2 would cut this command short at --: "+
 				"put a space before a comment, or quotes around a value", s.line)
@@ -149,6 +149,12 @@ func (s *scanner) step() error {
 	return nil
 }
 
+// dashesInCommandWord reports whether rest starts with -- in the middle of a word of a command,
+// as in dfs -rm /out--old.
+func (s *scanner) dashesInCommandWord(rest string) bool {
+	return s.pendingKind == Command && strings.HasPrefix(rest, "--") && s.text[s.pos-1] > ' '
+}
+
 func (s *scanner) startsLineComment(rest string) bool {
 	if rest[0] == '#' {
 		return s.dialect == MySQL || s.atLineStart || !s.inStatement
@@ -180,7 +186,7 @@ func (s *scanner) startsCommand(rest string) bool {
 func (s *scanner) stepCommand(rest string) {
 	switch {
 	case strings.HasPrefix(rest, `\;`):
-		s.pos++
+		s.pos++ // skip the backslash too
 	case rest[0] == s.openQuote:
 		s.openQuote = 0
 	case s.openQuote == 0 && s.startsQuotedValue(rest):
@@ -215,11 +221,11 @@ func (s *scanner) endStatement() {
 	s.pendingKind = Code
 }
 
-// emit makes a token of the next length bytes. If they are unterminated, the error calls them what.
-func (s *scanner) emit(kind Kind, length int, what string) error {
+// emit makes a token of the next length bytes. The noun names it in the error, if it is unterminated.
+func (s *scanner) emit(kind Kind, length int, noun string) error {
 	s.flush()
 	if length == unterminated {
-		return fmt.Errorf("line %d: a %s is left open", s.line, what)
+		return fmt.Errorf("line %d: a %s is left open", s.line, noun)
 	}
 	s.pos += length
 	s.addToken(kind)
