@@ -29,7 +29,7 @@ func Example() {
 	// [001 002] {004|app01| 004|app01}}
 }
 
-func TestKeysAreThoseOfTheJavaJob(t *testing.T) {
+func TestKeysMatchThoseMadeInJava(t *testing.T) {
 	for want, parts := range map[string][]string{
 		"018|dev1":                   {" \u3000", "dev1"},
 		"039|null|dev1":              {"null", "dev1"},

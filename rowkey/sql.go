@@ -10,7 +10,8 @@ import (
 
 // Regular expressions, in the syntax of Java, which runs them.
 const (
-	blankPattern = `\A[\x09-\x0D\x1C-\x20\x{1680}\x{2000}-\x{2006}\x{2008}-\x{200A}\x{2028}\x{2029}\x{205F}\x{3000}]*\z`
+	blankPattern = `\A[\x09-\x0D\x1C-\x20\x{1680}` +
+		`\x{2000}-\x{2006}\x{2008}-\x{200A}\x{2028}\x{2029}\x{205F}\x{3000}]*\z`
 	asciiPattern = `\A[\x00-\x7F]+\z`
 )
 
