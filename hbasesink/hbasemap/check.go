@@ -25,7 +25,8 @@ func (m *Mapping) check() error {
 		}
 		for _, other := range m.Cells[:i] {
 			if c.covers(&other) || other.covers(&c) {
-				return fmt.Errorf("columns %s and %s both go to %s:%s", other.Column, c.Column, c.Family, c.qualifier())
+				return fmt.Errorf("columns %s and %s both go to %s:%s",
+					other.Column, c.Column, c.Family, c.qualifier())
 			}
 		}
 	}

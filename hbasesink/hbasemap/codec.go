@@ -15,7 +15,7 @@ import (
 type codec struct {
 	hivetype.Scalar
 	typed  bool // a Type was given, which values must fit
-	binary bool // #b to Hive
+	binary bool // values are stored as bytes, not text: #b in Hive's mapping
 }
 
 func newCodec(typ hivesql.Type, asBinary bool) (codec, error) {

@@ -40,7 +40,8 @@ type Cell struct {
 	Qualifier string
 	// Type is the Hive type that a value must fit. Without one, a value is stored as its text or bytes.
 	Type hivesql.Type
-	// Binary stores a boolean, integer or float in big-endian bytes, which is #b to Hive. The type binary always is.
+	// Binary stores a boolean, integer or float in big-endian bytes, which Hive's mapping marks with #b.
+	// A Type of binary is always stored as bytes.
 	Binary bool
 	Null   Null
 	// WholeFamily takes a JSON object of strings, as Hive gives a map<string,string>, and makes a cell of each member.
@@ -54,10 +55,10 @@ type Null struct {
 	text            string
 }
 
-// DeleteNull has NULL delete the cell.
+// DeleteNull makes a NULL delete the cell.
 func DeleteNull() Null { return Null{deletes: true} }
 
-// NullAs has NULL write a text.
+// NullAs makes a NULL write this text to the cell.
 func NullAs(text string) Null { return Null{writes: true, text: text} }
 
 // Family returns text cells in one family, each named after its column.
@@ -69,7 +70,7 @@ func Family(family string, columns ...string) []Cell {
 	return cells
 }
 
-// Families returns the families that are used, in order.
+// Families returns the families that are used, sorted by name.
 func (m *Mapping) Families() []string {
 	var families []string
 	for _, c := range m.Cells {
