@@ -11,12 +11,12 @@ import (
 	"github.com/hivebridge/hivebridge/internal/deadline"
 )
 
-// A session is a library client that lives as long as a context. The library itself takes none.
+// A session is an hdfs.Client that lives as long as a context. Package hdfs itself takes no context.
 type session struct {
 	*hdfs.Client
 	ctx    context.Context
 	cancel context.CancelFunc
-	closed chan struct{} // it closes once the library client has
+	closed chan struct{} // closed after Client has been closed
 
 	lastNameNode atomic.Pointer[string] // the last one that was dialled
 }
