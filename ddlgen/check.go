@@ -116,7 +116,8 @@ func (t *Table) checkColumn(c hivesql.Column) error {
 	case strings.ContainsAny(c.Name, ".:,"),
 		utf8.RuneCountInString(c.Name) > maxName,
 		strings.TrimSpace(c.Name) != c.Name:
-		return errors.New("a name cannot hold . : or a comma, have a space at an end, or pass 128 characters: rename it")
+		return errors.New("a name cannot hold . : or a comma, have a space at an end, " +
+			"or pass 128 characters: rename it")
 	case t.StoredAs == Parquet && strings.ContainsAny(c.Name, " ;{}()="):
 		return errors.New("a name in Parquet cannot hold a space or ; { } ( ) =: rename it")
 	case t.StoredAs == Avro && !avroName.MatchString(c.Name):

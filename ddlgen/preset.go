@@ -15,8 +15,9 @@ type Preset int
 const (
 	// Exact gives types that hold every value.
 	Exact Preset = iota
-	// Legacy is the rule of create_table.py, which loses data: int is INT; float, double and decimal are
-	// DECIMAL(15,4); datetime and bigint are BIGINT; all else is STRING.
+	// Legacy matches tables made by create_table.py, a script that docs/migrating.md describes.
+	// It loses data: int is INT; float, double and decimal are DECIMAL(15,4);
+	// datetime and bigint are BIGINT; all else is STRING.
 	Legacy
 )
 
@@ -84,5 +85,5 @@ func signedType(bits int) hivesql.Type {
 	return "decimal(20,0)" // the digits of an unsigned bigint
 }
 
-// unsignedType is signedType for an unsigned integer. Hive has none, so it takes a bit more for the sign.
+// unsignedType is signedType for an unsigned integer. Hive has none, so the sign takes one more bit.
 func unsignedType(bits int) hivesql.Type { return signedType(bits + 1) }
