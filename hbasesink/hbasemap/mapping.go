@@ -6,11 +6,7 @@ package hbasemap
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/rowkey"
@@ -25,7 +21,8 @@ type Mapping struct {
 	Timestamp string
 }
 
-// Key makes the row key: of one column as it is, or of several through a Salter or a Func. NULL in it makes a bad row.
+// Key makes the row key: of one column as it is, or of several through a Salter or a Func.
+// NULL in it makes a bad row.
 type Key struct {
 	Columns []string
 	Salter  *rowkey.Salter
@@ -43,7 +40,8 @@ type Cell struct {
 	Qualifier string
 	// Type is the Hive type that a value must fit. Without one, a value is stored as its text or bytes.
 	Type hivesql.Type
-	// Binary stores a boolean, integer or float in big-endian bytes, which is #b to Hive. The type binary always is.
+	// Binary stores a boolean, integer or float in big-endian bytes, which Hive's mapping marks with #b.
+	// A Type of binary is always stored as bytes.
 	Binary bool
 	Null   Null
 	// WholeFamily takes a JSON object of strings, as Hive gives a map<string,string>, and makes a cell of each member.
@@ -57,10 +55,10 @@ type Null struct {
 	text            string
 }
 
-// DeleteNull has NULL delete the cell.
+// DeleteNull makes a NULL delete the cell.
 func DeleteNull() Null { return Null{deletes: true} }
 
-// NullAs has NULL write a text.
+// NullAs makes a NULL write this text to the cell.
 func NullAs(text string) Null { return Null{writes: true, text: text} }
 
 // Family returns text cells in one family, each named after its column.
@@ -72,7 +70,7 @@ func Family(family string, columns ...string) []Cell {
 	return cells
 }
 
-// Families returns the families that are used, in order.
+// Families returns the families that are used, sorted by name.
 func (m *Mapping) Families() []string {
 	var families []string
 	for _, c := range m.Cells {
@@ -82,40 +80,10 @@ func (m *Mapping) Families() []string {
 	return slices.Compact(families)
 }
 
-func (k *Key) plain() bool { return k.Salter == nil && k.Func == nil }
-
+// qualifier returns Qualifier or its default. A whole family has no default.
 func (c *Cell) qualifier() string {
 	if c.WholeFamily {
 		return c.Qualifier
 	}
 	return cmp.Or(c.Qualifier, c.Column)
-}
-
-func (m *Mapping) check() error {
-	switch k := &m.Key; {
-	case len(k.Columns) == 0 || k.plain() && len(k.Columns) > 1 || k.Salter != nil && k.Func != nil:
-		return errors.New("the key needs one column, or columns and either a Salter or a Func")
-	case !k.plain() && (k.Type != "" || k.Binary):
-		return errors.New("a key made by a Salter or a Func takes no Type or Binary")
-	case len(m.Cells) == 0:
-		return errors.New("the mapping has no cells")
-	}
-	for i, c := range m.Cells {
-		if c.Family == "" || len(c.Family) > 127 || c.Family[0] == '.' || strings.ContainsAny(c.Family, `:/\`) || strings.ContainsFunc(c.Family, unicode.IsControl) {
-			return fmt.Errorf("column %s: %q is not the name of a family", c.Column, c.Family)
-		}
-		if c.WholeFamily && (c.Type != "" || c.Binary || c.Null != Null{}) {
-			return fmt.Errorf("column %s: a whole family takes no Type, Binary or Null", c.Column)
-		}
-		for _, other := range m.Cells[:i] {
-			if c.covers(&other) || other.covers(&c) {
-				return fmt.Errorf("columns %s and %s both go to %s:%s", other.Column, c.Column, c.Family, c.qualifier())
-			}
-		}
-	}
-	return nil
-}
-
-func (c *Cell) covers(other *Cell) bool {
-	return c.Family == other.Family && (c.qualifier() == other.qualifier() || c.WholeFamily && strings.HasPrefix(other.qualifier(), c.Qualifier))
 }
