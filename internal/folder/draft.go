@@ -114,7 +114,7 @@ func (d *Draft) replaceInTwoSteps() error {
 	return nil
 }
 
-// syncDir does what it can: some systems cannot sync a folder.
+// syncDir ignores errors, since some systems cannot sync a folder.
 func syncDir(path string) {
 	if f, err := os.Open(path); err == nil {
 		_ = f.Sync()

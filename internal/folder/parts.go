@@ -2,6 +2,7 @@ package folder
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 )
 
 // PartName matches the files that Parts writes.
@@ -30,15 +30,20 @@ type Parts struct {
 	// Done lists the files once Close has returned.
 	Done []Part
 
-	file       *os.File
-	buffer     *bufio.Writer
-	zip        *gzip.Writer
-	out        io.Writer
-	rows, size int64
+	// These belong to the open file.
+	file      *os.File
+	buffer    *bufio.Writer
+	zip       *gzip.Writer
+	out       io.Writer // zip, or else buffer
+	rows      int64
+	textBytes int64 // before compression
 }
 
 const (
 	byteOrderMark = "\uFEFF"
+	defaultLimit  = 256 << 20
+	bufferSize    = 64 << 10
+	// writebackStep is how many bytes of text are written between two calls of startWriteback.
 	writebackStep = 8 << 20
 )
 
@@ -51,33 +56,51 @@ func (p *Parts) Write(lines []byte, rows int64) error {
 		if err := p.open(); err != nil {
 			return err
 		}
-		if strings.HasPrefix(string(lines[:min(3, len(lines))]), byteOrderMark) { // readers drop the first one
+		// Readers drop a mark at the start of a file, so one that is part of a value needs another before it.
+		if bytes.HasPrefix(lines, []byte(byteOrderMark)) {
 			lines = append([]byte(byteOrderMark), lines...)
 		}
 	}
+
 	if _, err := p.out.Write(lines); err != nil {
 		return err
 	}
-	if p.size%writebackStep+int64(len(lines)) >= writebackStep {
+	sinceWriteback := p.textBytes%writebackStep + int64(len(lines))
+	if sinceWriteback >= writebackStep {
 		startWriteback(p.file)
 	}
-	p.rows, p.size = p.rows+rows, p.size+int64(len(lines))
-	if p.Limit > 0 && p.size >= p.Limit || p.Limit <= 0 && p.size >= 256<<20 {
+
+	p.rows += rows
+	p.textBytes += int64(len(lines))
+	if p.textBytes >= p.limit() {
 		return p.Close()
 	}
 	return nil
 }
 
-func (p *Parts) open() (err error) {
+func (p *Parts) limit() int64 {
+	if p.Limit > 0 {
+		return p.Limit
+	}
+	return defaultLimit
+}
+
+func (p *Parts) open() error {
 	name := fmt.Sprintf("part-%05d.txt", len(p.Done))
 	if p.Gzip {
 		name += ".gz"
 	}
-	if p.file, err = os.Create(filepath.Join(p.Dir, name)); err != nil {
+	file, err := os.Create(filepath.Join(p.Dir, name))
+	if err != nil {
 		return err
 	}
-	p.buffer = bufio.NewWriterSize(p.file, 64<<10)
-	if p.out, p.rows, p.size = p.buffer, 0, 0; p.Gzip {
+
+	p.file = file
+	p.rows = 0
+	p.textBytes = 0
+	p.buffer = bufio.NewWriterSize(file, bufferSize)
+	p.out = p.buffer
+	if p.Gzip {
 		p.zip = gzip.NewWriter(p.buffer)
 		p.out = p.zip
 	}
@@ -93,10 +116,13 @@ func (p *Parts) Close() (err error) {
 		err = p.zip.Close()
 	}
 	err = errors.Join(err, p.buffer.Flush(), p.file.Sync())
+
 	size, seekErr := p.file.Seek(0, io.SeekCurrent)
-	p.Done = append(p.Done, Part{filepath.Base(p.file.Name()), p.rows, size})
-	err, p.file = errors.Join(err, seekErr, p.file.Close()), nil
-	return err
+	p.Done = append(p.Done, Part{Name: filepath.Base(p.file.Name()), Rows: p.rows, Bytes: size})
+
+	closeErr := p.file.Close()
+	p.file = nil
+	return errors.Join(err, seekErr, closeErr)
 }
 
 // Abandon closes the open file without finishing it.

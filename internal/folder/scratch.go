@@ -48,7 +48,7 @@ func NewScratch(parent, name string) (*Scratch, error) {
 	return nil, fmt.Errorf("another process keeps removing new folders from %s", parent)
 }
 
-// sweep is a courtesy, and so reports nothing.
+// sweep removes the folders that killed runs left. It reports no failure, since the run works without it.
 func sweep(parent, prefix string) {
 	entries, _ := os.ReadDir(parent)
 	for _, e := range entries {

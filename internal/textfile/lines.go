@@ -71,7 +71,8 @@ func (e *RowEnd) Cut(text []byte) (row, rest []byte, byRowEnd bool) {
 	return text, nil, false
 }
 
-// surelyAt reports whether a row ends at text[i]. After an escape byte, only the whole row could tell.
+// surelyAt reports whether a row is certain to end at text[i]. It says no after an escape byte,
+// since that byte may itself be escaped, and only reading the row from its start could tell.
 func (e *RowEnd) surelyAt(text []byte, i int) bool {
 	if text[i] != e.Byte {
 		return false

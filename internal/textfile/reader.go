@@ -117,7 +117,8 @@ func (r *Reader) Block(ctx context.Context) ([]byte, error) {
 func (r *Reader) peek() ([]byte, error) {
 	if r.afterCR {
 		r.afterCR = false
-		if next, _ := r.text.Peek(1); len(next) == 1 && next[0] == '\n' {
+		next, _ := r.text.Peek(1)
+		if len(next) == 1 && next[0] == '\n' {
 			_, _ = r.text.Discard(1) // it is in the buffer
 		}
 	}
@@ -126,7 +127,9 @@ func (r *Reader) peek() ([]byte, error) {
 	if r.MayBlock() {
 		want = 1
 	}
-	if _, err := r.text.Peek(want); err != nil && (err != io.EOF || r.text.Buffered() == 0) {
+	_, err := r.text.Peek(want)
+	isLastBytes := err == io.EOF && r.text.Buffered() > 0
+	if err != nil && !isLastBytes {
 		return nil, err
 	}
 	return r.text.Peek(r.text.Buffered())
@@ -143,8 +146,10 @@ func (r *Reader) endsAt(data []byte, i int) bool {
 	return data[i] == '\n' || data[i] == '\r' || (r.RowEnd != nil && r.RowEnd.surelyAt(data, i))
 }
 
+// lastEnd returns the position of the last byte that ends a line or row, or -1.
 func (r *Reader) lastEnd(data []byte) int {
-	if r.firstEnd(data) < 0 { // which is the quicker search
+	// Searching forwards is quicker, so it is used to rule out data that has no end at all.
+	if r.firstEnd(data) < 0 {
 		return -1
 	}
 	i := len(data) - 1
@@ -154,6 +159,7 @@ func (r *Reader) lastEnd(data []byte) int {
 	return i
 }
 
+// firstEnd returns the position of the first byte that ends a line or row, or -1.
 func (r *Reader) firstEnd(data []byte) int {
 	if r.RowEnd == nil {
 		return indexLineEnd(data)
@@ -166,6 +172,7 @@ func (r *Reader) firstEnd(data []byte) int {
 	return -1
 }
 
+// finish returns the error that ended the reading. At io.EOF, a file that has changed is an error instead.
 func (r *Reader) finish(ctx context.Context, err error) error {
 	if err != io.EOF || r.file == nil {
 		return err

@@ -13,6 +13,8 @@ import (
 	"regexp"
 )
 
+const compressedBufferSize = 64 << 10
+
 // decompress returns the text of a file. As in Hive, the end of its name says how it is compressed.
 func decompress(name string, file io.Reader) (io.Reader, error) {
 	extension := path.Ext(name)
@@ -25,7 +27,7 @@ func decompress(name string, file io.Reader) (io.Reader, error) {
 	}
 
 	// A task that has no rows can leave a file of no bytes, which no decompressor accepts.
-	compressed := bufio.NewReaderSize(file, 64<<10)
+	compressed := bufio.NewReaderSize(file, compressedBufferSize)
 	if _, err := compressed.Peek(1); err == io.EOF {
 		return compressed, nil
 	}
@@ -63,7 +65,9 @@ func checkHead(text *bufio.Reader) error {
 			return fmt.Errorf("it is %s, and only UTF-8 text can be read", format)
 		}
 	}
-	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+
+	const gzipMagic = "\x1f\x8b"
+	if bytes.HasPrefix(head, []byte(gzipMagic)) {
 		return errors.New("it is compressed with gzip, but its name does not end in .gz")
 	}
 
