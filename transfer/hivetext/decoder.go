@@ -17,7 +17,7 @@ func (l *layout) split(fields []string, line string) (count int) {
 			count++
 			start = i + 1
 		case l.escapes && line[i] == l.escape && i+1 < len(line):
-			i++
+			i++ // the escaped byte is no delimiter
 		}
 	}
 	return count
@@ -27,12 +27,14 @@ func (l *layout) unescape(field string) string {
 	if !l.escapes || strings.IndexByte(field, l.escape) < 0 {
 		return field
 	}
+
 	var b strings.Builder
 	b.Grow(len(field))
 	for i := 0; i < len(field); i++ {
 		c := field[i]
 		if c == l.escape && i+1 < len(field) {
-			switch i++; field[i] {
+			i++
+			switch field[i] {
 			case 'n':
 				c = '\n'
 			case 'r':
@@ -46,13 +48,16 @@ func (l *layout) unescape(field string) string {
 	return b.String()
 }
 
+// commonDelimiters are tried on a line that its own delimiter does not fit.
+const commonDelimiters = "\x01\t,|;"
+
 // wrongCount explains a line with the wrong number of fields, and names a delimiter that would fit.
 func (l *layout) wrongCount(line string, got, want int) error {
 	hint := ""
 	if got == 1 {
 		hint = ": the delimiter seems to be wrong"
 	}
-	for _, other := range []byte("\x01\t,|;") {
+	for _, other := range []byte(commonDelimiters) {
 		if other != l.delimiter && want > 1 && strings.Count(line, string(other)) == want-1 {
 			hint = fmt.Sprintf(": the delimiter seems to be wrong, and %q would fit", other)
 			break

@@ -14,7 +14,7 @@ import (
 type Encoder struct {
 	layout
 	columns []column
-	special [256]bool
+	special [256]bool // the bytes that a value cannot hold unless they are escaped
 }
 
 type column struct {
@@ -30,7 +30,7 @@ func scalarColumns(columns []hivesql.Column) ([]column, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", c.Name, err)
 		}
-		checked[i] = column{c.Name, s, s.Base == "string"}
+		checked[i] = column{name: c.Name, Scalar: s, takesAnyText: s.Base == "string"}
 	}
 	return checked, nil
 }
@@ -44,8 +44,11 @@ func NewEncoder(format Format, columns []hivesql.Column) (*Encoder, error) {
 	if len(columns) == 0 {
 		return nil, errors.New("there are no columns")
 	}
+
 	e := &Encoder{layout: l}
-	e.special[l.delimiter], e.special['\n'], e.special['\r'] = true, true, true
+	e.special[l.delimiter] = true
+	e.special['\n'] = true
+	e.special['\r'] = true
 	if l.escapes {
 		e.special[l.escape] = true
 	}
@@ -59,9 +62,11 @@ func (e *Encoder) Append(line []byte, row transfer.Row) (_ []byte, err error) {
 	if len(row) != len(e.columns) {
 		return line, e.wrongWidth(len(row))
 	}
+
 	b := line
 	for i, v := range row {
-		if b, err = e.appendField(b, &e.columns[i], v); err != nil {
+		b, err = e.appendField(b, &e.columns[i], v)
+		if err != nil {
 			return line, &transfer.RowError{Column: e.columns[i].name, Err: err}
 		}
 		b = append(b, e.delimiter)
@@ -75,15 +80,18 @@ func (e *Encoder) AppendRaw(line []byte, fields [][]byte) (_ []byte, err error) 
 	if len(fields) != len(e.columns) {
 		return line, e.wrongWidth(len(fields))
 	}
+
 	b := line
 	for i, field := range fields {
-		switch c := &e.columns[i]; {
+		c := &e.columns[i]
+		switch {
 		case field == nil:
 			b = append(b, e.null...)
 		case c.takesAnyText && e.isPlain(field):
 			b = append(b, field...)
 		default:
-			if b, err = e.appendField(b, c, transfer.String(string(field))); err != nil {
+			b, err = e.appendField(b, c, transfer.String(string(field)))
+			if err != nil {
 				return line, &transfer.RowError{Column: c.name, Err: err}
 			}
 		}
@@ -93,12 +101,14 @@ func (e *Encoder) AppendRaw(line []byte, fields [][]byte) (_ []byte, err error) 
 	return b, nil
 }
 
+// isPlain reports whether a string can be written as it is.
 func (e *Encoder) isPlain(field []byte) bool {
-	var bits byte
+	var bits byte // of all the bytes together, so that ASCII needs no second pass
 	for _, c := range field {
-		if bits |= c; e.special[c] {
+		if e.special[c] {
 			return false
 		}
+		bits |= c
 	}
 	return (bits < utf8.RuneSelf || utf8.Valid(field)) && string(field) != e.null
 }
@@ -107,36 +117,50 @@ func (e *Encoder) wrongWidth(values int) error {
 	return &transfer.RowError{Err: fmt.Errorf("it has %d values for %d columns", values, len(e.columns))}
 }
 
-func (e *Encoder) appendField(b []byte, c *column, v transfer.Value) (_ []byte, err error) {
-	if v, err = c.Fit(v); err != nil {
+func (e *Encoder) appendField(b []byte, c *column, v transfer.Value) ([]byte, error) {
+	v, err := c.Fit(v)
+	if err != nil {
 		return nil, err
 	}
 	if v.IsNull() {
 		return append(b, e.null...), nil
 	}
+
+	// Few values need escaping, so each is first written without.
 	start := len(b)
 	b = hivetype.AppendText(b, v)
-	for _, c := range b[start:] {
-		if e.special[c] {
-			if b, err = e.appendEscaped(b[:start], v); err != nil {
-				return nil, err
-			}
-			break
+	if e.hasSpecial(b[start:]) {
+		b, err = e.appendEscaped(b[:start], v)
+		if err != nil {
+			return nil, err
 		}
 	}
+
 	if string(b[start:]) == e.null {
 		return nil, fmt.Errorf("%q would read as NULL", v.Text())
 	}
 	return b, nil
 }
 
-func (e *Encoder) appendEscaped(b []byte, v transfer.Value) ([]byte, error) {
-	text := v.Text()
-	if v.Kind() != transfer.KindString {
-		return nil, fmt.Errorf("%.60q holds the delimiter or the escape, and only strings can be escaped", hivetype.AppendText(nil, v))
+func (e *Encoder) hasSpecial(text []byte) bool {
+	for _, c := range text {
+		if e.special[c] {
+			return true
+		}
 	}
+	return false
+}
+
+func (e *Encoder) appendEscaped(b []byte, v transfer.Value) ([]byte, error) {
+	if v.Kind() != transfer.KindString {
+		return nil, fmt.Errorf("%.60q holds the delimiter or the escape, and only strings can be escaped",
+			hivetype.AppendText(nil, v))
+	}
+
+	text := v.Text()
 	for _, c := range []byte(text) {
-		switch isBreak := c == '\n' || c == '\r'; {
+		isBreak := c == '\n' || c == '\r'
+		switch {
 		case !e.special[c]:
 			b = append(b, c)
 		case isBreak && !e.lineBreaks:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"strings"
@@ -18,7 +19,8 @@ type leaf struct {
 	listed    fs.FileInfo // of a file, to tell whether it changes before it is read
 }
 
-func hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
+// isHidden reports whether Hive skips a file or folder of this name.
+func isHidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
 
 // partitions lists the folders that lie a level below dir for each key.
 func partitions(ctx context.Context, fsys fs.FS, dir string, keys []hivesql.Column) ([]leaf, error) {
@@ -26,52 +28,66 @@ func partitions(ctx context.Context, fsys fs.FS, dir string, keys []hivesql.Colu
 	for _, key := range keys {
 		var next []leaf
 		for _, parent := range level {
-			entries, err := readDir(ctx, fsys, parent.path)
+			children, err := subpartitions(ctx, fsys, parent, key.Name)
 			if err != nil {
 				return nil, err
 			}
-			for _, e := range entries {
-				p, err := hivesql.ParsePartition(e.Name())
-				if _, ok := p[strings.ToLower(key.Name)]; !ok || err != nil {
-					return nil, fmt.Errorf("%s is not a partition folder %s=VALUE", path.Join(parent.path, e.Name()), key.Name)
-				}
-				for k, v := range parent.partition {
-					p[k] = v
-				}
-				next = append(next, leaf{path: path.Join(parent.path, e.Name()), partition: p})
-			}
+			next = append(next, children...)
 		}
 		level = next
 	}
 	return level, nil
 }
 
-// uploading ends the name of a file while `hdfs dfs -put` writes it.
-const uploading = "._COPYING_"
+// subpartitions lists the folders in parent, each of which must be called key=VALUE.
+func subpartitions(ctx context.Context, fsys fs.FS, parent leaf, key string) ([]leaf, error) {
+	entries, err := readDir(ctx, fsys, parent.path)
+	if err != nil {
+		return nil, err
+	}
+
+	var children []leaf
+	for _, e := range entries {
+		dir := path.Join(parent.path, e.Name())
+		partition, err := hivesql.ParsePartition(e.Name())
+		_, hasKey := partition[strings.ToLower(key)]
+		if err != nil || !hasKey {
+			return nil, fmt.Errorf("%s is not a partition folder %s=VALUE", dir, key)
+		}
+		maps.Copy(partition, parent.partition)
+		children = append(children, leaf{path: dir, partition: partition})
+	}
+	return children, nil
+}
+
+// uploadSuffix ends the name of a file while `hdfs dfs -put` writes it.
+const uploadSuffix = "._COPYING_"
 
 func errUploading(name string) error { return fmt.Errorf("%s is still being uploaded", name) }
 
+// readDir lists what Hive would read in a folder.
 func readDir(ctx context.Context, fsys fs.FS, dir string) (visible []fs.DirEntry, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	entries, err := fs.ReadDir(fsys, dir)
 	for _, e := range entries {
-		if strings.HasSuffix(e.Name(), uploading) {
+		if strings.HasSuffix(e.Name(), uploadSuffix) {
 			return nil, errUploading(path.Join(dir, e.Name()))
 		}
-		if !hidden(e.Name()) {
+		if !isHidden(e.Name()) {
 			visible = append(visible, e)
 		}
 	}
 	return visible, err
 }
 
-var transactional = regexp.MustCompile(`^(base|delta|delete_delta)_\d+`)
+// transactionalFolder matches the folders in which an ACID table keeps its changes.
+var transactionalFolder = regexp.MustCompile(`^(base|delta|delete_delta)_\d+`)
 
 // dataFiles appends the files at or below l, in order of name.
 func dataFiles(ctx context.Context, fsys fs.FS, files []leaf, l leaf) ([]leaf, error) {
-	if strings.HasSuffix(l.path, uploading) {
+	if strings.HasSuffix(l.path, uploadSuffix) {
 		return nil, errUploading(l.path)
 	}
 	if l.listed == nil {
@@ -84,7 +100,7 @@ func dataFiles(ctx context.Context, fsys fs.FS, files []leaf, l leaf) ([]leaf, e
 	if !l.listed.IsDir() {
 		return append(files, l), nil
 	}
-	if transactional.MatchString(path.Base(l.path)) {
+	if transactionalFolder.MatchString(path.Base(l.path)) {
 		return nil, fmt.Errorf("%s belongs to a transactional table, which only Hive can read", l.path)
 	}
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -26,6 +27,7 @@ var (
 	pipes     = hivetext.Format{Delimiter: "|"}
 )
 
+// files takes a name and a text for each file.
 func files(pairs ...string) fstest.MapFS {
 	fsys := fstest.MapFS{}
 	for i := 0; i < len(pairs); i += 2 {
@@ -54,7 +56,8 @@ func TestSinkKeepsTheContract(t *testing.T) {
 	for _, compress := range []bool{false, true} {
 		transfertest.TestSink(t, func(t *testing.T) transfertest.Target {
 			parent := t.TempDir()
-			dir, format := filepath.Join(parent, "out"), hivetext.Format{Delimiter: "|", Escape: `\`}
+			dir := filepath.Join(parent, "out")
+			format := hivetext.Format{Delimiter: "|", Escape: `\`}
 			live.Must(t, os.Mkdir(dir, 0o700))
 			return transfertest.Target{
 				Sink: func() transfer.Sink {
@@ -68,9 +71,10 @@ func TestSinkKeepsTheContract(t *testing.T) {
 					live.Must(t, err)
 					return rows
 				},
-				BadRow: transfer.Row{transfer.Int(1 << 31), {}},
+				BadRow: transfer.Row{transfer.Int(1 << 31), transfer.Null()},
 				EmptyingSink: func() transfer.Sink {
-					return hivetext.NewSink(dir, &hivetext.Options{Format: format, Columns: idAndName, AllowEmpty: true})
+					opts := &hivetext.Options{Format: format, Columns: idAndName, AllowEmpty: true}
+					return hivetext.NewSink(dir, opts)
 				},
 			}
 		})
@@ -81,16 +85,32 @@ func TestSinkSparesFilesThatItDidNotWrite(t *testing.T) {
 	dir := t.TempDir()
 	live.Must(t, os.WriteFile(filepath.Join(dir, "thesis.txt"), nil, 0o600))
 	live.WantError(t, hivetext.NewSink(dir, nil).Begin(t.Context(), transfer.Strings("a"), nil), "thesis.txt")
-	_, err := transfer.Copy(t.Context(), hivetext.NewSink(dir, &hivetext.Options{ReplaceForeign: true}), transfertest.NewSource(transfer.Strings("a")), nil)
-	if left, _ := os.ReadDir(dir); !errors.Is(err, transfer.ErrEmpty) || len(left) != 1 {
+
+	sink := hivetext.NewSink(dir, &hivetext.Options{ReplaceForeign: true})
+	_, err := transfer.Copy(t.Context(), sink, transfertest.NewSource(transfer.Strings("a")), nil)
+	left, _ := os.ReadDir(dir)
+	if !errors.Is(err, transfer.ErrEmpty) || len(left) != 1 {
 		t.Error(err, left)
 	}
 }
 
 func TestSourceKeepsTheContractAndSkipsWhatHiveSkips(t *testing.T) {
-	fsys := files("a", "\uFEFF1|x\r\n2|\r\\N|\\N", "b.gz", zipped("4|ORC\n"), "empty", "", "sub/c", "5|y\n", "_SUCCESS", "no", ".a.crc", "no", "_tmp/d", "no")
-	s := transfer.String
-	want := []transfer.Row{{transfer.Int(1), s("x")}, {transfer.Int(2), s("")}, {{}, {}}, {transfer.Int(4), s("ORC")}, {transfer.Int(5), s("y")}}
+	fsys := files(
+		"a", "\uFEFF1|x\r\n2|\r\\N|\\N",
+		"b.gz", zipped("4|ORC\n"),
+		"empty", "",
+		"sub/c", "5|y\n",
+		"_SUCCESS", "no",
+		".a.crc", "no",
+		"_tmp/d", "no",
+	)
+	want := []transfer.Row{
+		{transfer.Int(1), transfer.String("x")},
+		{transfer.Int(2), transfer.String("")},
+		{transfer.Null(), transfer.Null()},
+		{transfer.Int(4), transfer.String("ORC")},
+		{transfer.Int(5), transfer.String("y")},
+	}
 	transfertest.TestSource(t, want, func(t *testing.T) transfer.Source {
 		src, err := hivetext.NewSource(t.Context(), hivetext.Files{FS: fsys, Columns: idAndName, Format: pipes}, nil)
 		live.Must(t, err)
@@ -103,13 +123,27 @@ func TestABlankLineIsSkippedUnlessItCouldBeARow(t *testing.T) {
 		from hivetext.Files
 		want string
 	}{
-		{hivetext.Files{FS: files("a", "\n  \n1|x\n"), Columns: idAndName, Format: pipes}, "3 read, 1 written, 2 skipped, 0 rejected"},
-		{hivetext.Files{FS: files("a", "\n  \n"), Columns: idAndName[1:]}, "2 read, 2 written, 0 skipped, 0 rejected"},
-		{hivetext.Files{FS: files("a", "\n \n"), Columns: []hivesql.Column{{Name: "a"}, {Name: "b"}}, Format: hivetext.Format{Delimiter: " "}}, "2 read, 1 written, 1 skipped, 0 rejected"},
+		{
+			from: hivetext.Files{FS: files("a", "\n  \n1|x\n"), Columns: idAndName, Format: pipes},
+			want: "3 read, 1 written, 2 skipped, 0 rejected",
+		},
+		{
+			from: hivetext.Files{FS: files("a", "\n  \n"), Columns: idAndName[1:]},
+			want: "2 read, 2 written, 0 skipped, 0 rejected",
+		},
+		{
+			from: hivetext.Files{
+				FS:      files("a", "\n \n"),
+				Columns: []hivesql.Column{{Name: "a"}, {Name: "b"}},
+				Format:  hivetext.Format{Delimiter: " "},
+			},
+			want: "2 read, 1 written, 1 skipped, 0 rejected",
+		},
 	} {
 		src, err := hivetext.NewSource(t.Context(), c.from, nil)
 		live.Must(t, err)
-		if stats, err := transfer.Copy(t.Context(), new(transfertest.Sink), src, nil); err != nil || stats.String() != c.want {
+		stats, err := transfer.Copy(t.Context(), new(transfertest.Sink), src, nil)
+		if err != nil || stats.String() != c.want {
 			t.Errorf("got %v, %v; want %s", stats, err, c.want)
 		}
 	}
@@ -138,29 +172,47 @@ func TestSourceNamesWhatItCannotRead(t *testing.T) {
 
 func TestSourceRefusesWhatHiveWouldReadAsNull(t *testing.T) {
 	for typ, field := range map[hivesql.Type]string{
-		"boolean": "1", "timestamp": "2014-12-11T08:30:05", "date": "20141211", "tinyint": "128", "decimal(3,1)": "1.25", "binary": "!", "float": "16777217",
+		"boolean":      "1",
+		"timestamp":    "2014-12-11T08:30:05",
+		"date":         "20141211",
+		"tinyint":      "128",
+		"decimal(3,1)": "1.25",
+		"binary":       "!",
+		"float":        "16777217",
 	} {
-		_, err := read(t, hivetext.Files{FS: files("a", field), Columns: []hivesql.Column{{Name: "v", Type: typ}}}, nil)
+		columns := []hivesql.Column{{Name: "v", Type: typ}}
+		_, err := read(t, hivetext.Files{FS: files("a", field), Columns: columns}, nil)
 		live.WantError(t, err, "a:1, column v", field)
 	}
 }
 
 func TestSourceReadsChosenColumnsAndPartitions(t *testing.T) {
 	table := hivetext.Files{
-		FS:      files("dt=a%2Fb/h=08/0", "1|x\n", "dt=a%2Fb/h="+hivesql.NullPartition+"/0", "2|y\n", "dt=c/h=1/0", "not read"),
-		Columns: idAndName, PartitionedBy: []hivesql.Column{{Name: "dt"}, {Name: "h", Type: "int"}}, Format: pipes,
+		FS: files(
+			"dt=a%2Fb/h=08/0", "1|x\n",
+			"dt=a%2Fb/h="+hivesql.NullPartition+"/0", "2|y\n",
+			"dt=c/h=1/0", "not read",
+		),
+		Columns:       idAndName,
+		PartitionedBy: []hivesql.Column{{Name: "dt"}, {Name: "h", Type: "int"}},
+		Format:        pipes,
 	}
-	got, err := read(t, table, &hivesql.Selection{Columns: []string{"H", "id"}, Partition: hivesql.Partition{"dt": "a/b"}})
-	if diff := cmp.Diff([]transfer.Row{{transfer.Int(8), transfer.Int(1)}, {{}, transfer.Int(2)}}, got); err != nil || diff != "" {
+
+	chosen := &hivesql.Selection{Columns: []string{"H", "id"}, Partition: hivesql.Partition{"dt": "a/b"}}
+	got, err := read(t, table, chosen)
+	want := []transfer.Row{{transfer.Int(8), transfer.Int(1)}, {transfer.Null(), transfer.Int(2)}}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
+
 	_, err = read(t, table, &hivesql.Selection{Partition: hivesql.Partition{"dt": "d"}})
 	live.WantError(t, err, "no partition dt=d", "dt=c/h=1")
 }
 
-// checkRoundTrip holds that a row is refused or reads back, and that escaping refuses nothing.
+// checkRoundTrip checks that a row is refused or reads back, and that escaping refuses no UTF-8.
 func checkRoundTrip(t *testing.T, a, b string, delimiter byte) {
-	columns, want := []hivesql.Column{{Name: "a"}, {Name: "b"}}, transfertest.Row("x"+a, b)
+	columns := []hivesql.Column{{Name: "a"}, {Name: "b"}}
+	want := transfertest.Row("x"+a, b)
 	for _, escape := range []string{"", `\`} {
 		format := hivetext.Format{Delimiter: string([]byte{delimiter}), Escape: escape}
 		encoder, err := hivetext.NewEncoder(format, columns)
@@ -169,21 +221,24 @@ func checkRoundTrip(t *testing.T, a, b string, delimiter byte) {
 		}
 		line, err := encoder.Append(nil, want)
 		if err != nil {
-			if escape != "" && strings.ToValidUTF8(a+" "+b, "") == a+" "+b {
+			if escape != "" && utf8.ValidString(a) && utf8.ValidString(b) {
 				t.Fatalf("%q: %v", want, err)
 			}
 			continue
 		}
-		if got, err := read(t, hivetext.Files{FS: files("f", string(line)), Columns: columns, Format: format}, nil); !cmp.Equal(got, []transfer.Row{want}) {
+
+		got, err := read(t, hivetext.Files{FS: files("f", string(line)), Columns: columns, Format: format}, nil)
+		if !cmp.Equal(got, []transfer.Row{want}) {
 			t.Fatalf("%q was written as %q, and read as %q, %v", want, line, got, err)
 		}
 	}
 }
 
 func TestRandomRowsReadBack(t *testing.T) {
+	const delimiters = "\x01|\t,\x00\xfe"
 	texts := sample.Strings(7, 1001)
 	for i := range 1000 {
-		checkRoundTrip(t, texts[i], texts[i+1], "\x01|\t,\x00\xfe"[i%6])
+		checkRoundTrip(t, texts[i], texts[i+1], delimiters[i%len(delimiters)])
 		checkRaw(t, texts[i])
 	}
 }
@@ -200,21 +255,28 @@ func FuzzTypedLine(f *testing.F) {
 	for typ := range strings.FieldsSeq("boolean smallint float double decimal(5,2) binary date timestamp char(3)") {
 		columns = append(columns, hivesql.Column{Name: typ, Type: hivesql.Type(typ)})
 	}
+	const charColumn = 8
 	encoder, _ := hivetext.NewEncoder(pipes, columns)
+	readText := func(t *testing.T, text string) ([]transfer.Row, error) {
+		return read(t, hivetext.Files{FS: files("f", text), Columns: columns, Format: pipes}, nil)
+	}
+
 	f.Fuzz(func(t *testing.T, text string) {
-		rows, _ := read(t, hivetext.Files{FS: files("f", text), Columns: columns, Format: pipes}, nil)
+		rows, _ := readText(t, text)
 		for _, row := range rows {
 			line, err := encoder.Append(nil, row)
-			if err != nil && row[8].Text() == `\N` {
-				continue
+			if err != nil && row[charColumn].Text() == `\N` {
+				continue // without its padding, the value would read as NULL
 			}
-			if again, readErr := read(t, hivetext.Files{FS: files("f", string(line)), Columns: columns, Format: pipes}, nil); !cmp.Equal(again, []transfer.Row{row}) {
+			again, readErr := readText(t, string(line))
+			if !cmp.Equal(again, []transfer.Row{row}) {
 				t.Fatalf("%v was written as %q, %v, and read as %v, %v", row, line, err, again, readErr)
 			}
 		}
 	})
 }
 
+// checkRaw checks that AppendRaw gives what Append does.
 func checkRaw(t *testing.T, text string) {
 	for _, format := range []hivetext.Format{{}, pipes, {Delimiter: "a", Null: new("")}} {
 		for _, typ := range []hivesql.Type{"", "varchar(2)", "int", "binary"} {

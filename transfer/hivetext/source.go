@@ -58,52 +58,76 @@ func NewSource(ctx context.Context, from Files, chosen *hivesql.Selection) (*Sou
 	if from.FS == nil || len(from.Columns) == 0 || len(from.RowEnd) > 1 {
 		return nil, errors.New("hivetext: Files needs FS and Columns, and a RowEnd of one byte at most")
 	}
-	s := &Source{layout: l, from: from, lines: newLineReader(from, l), fields: make([]string, len(from.Columns))}
+
+	s := &Source{
+		layout: l,
+		from:   from,
+		lines:  newLineReader(from, l),
+		fields: make([]string, len(from.Columns)),
+	}
 	if err := s.pick(cmp.Or(chosen, &hivesql.Selection{}).Columns); err != nil {
 		return nil, err
 	}
 	return s, s.list(ctx, chosen)
 }
 
+// pick chooses the named columns, or all of them if there are no names.
 func (s *Source) pick(names []string) (err error) {
 	all := slices.Concat(s.from.Columns, s.from.PartitionedBy)
-	var picked []hivesql.Column
-	for i := range cmp.Or(len(names), len(all)) {
-		if len(names) > 0 {
-			if i, err = hivetype.Schema(all).Index(names[i]); err != nil {
-				return err
-			}
+	if len(names) == 0 {
+		for position := range all {
+			s.picks = append(s.picks, position)
 		}
-		s.picks, picked = append(s.picks, i), append(picked, all[i])
 	}
-	s.schema, s.row = hivetype.Schema(picked), make(transfer.Row, len(picked))
+	for _, name := range names {
+		position, err := hivetype.Schema(all).Index(name)
+		if err != nil {
+			return err
+		}
+		s.picks = append(s.picks, position)
+	}
+
+	picked := make([]hivesql.Column, len(s.picks))
+	for i, position := range s.picks {
+		picked[i] = all[position]
+	}
+	s.schema = hivetype.Schema(picked)
+	s.row = make(transfer.Row, len(picked))
 	s.columns, err = scalarColumns(picked)
 	return err
 }
 
+// list finds the files of the chosen partitions.
 func (s *Source) list(ctx context.Context, chosen *hivesql.Selection) error {
 	paths := s.from.Paths
 	if paths == nil {
 		paths = []string{"."}
 	}
 	var leaves []leaf
-	var all []hivesql.Partition
 	for _, p := range paths {
 		found, err := partitions(ctx, s.from.FS, p, s.from.PartitionedBy)
 		if err != nil {
 			return err
 		}
-		for _, l := range found {
-			leaves, all = append(leaves, l), append(all, l.partition)
-		}
+		leaves = append(leaves, found...)
+	}
+
+	var all []hivesql.Partition
+	for _, l := range leaves {
+		all = append(all, l.partition)
 	}
 	kept, err := chosen.Choose(all)
+	if err != nil {
+		return err
+	}
+
 	for _, i := range kept {
-		if err == nil {
-			s.files, err = dataFiles(ctx, s.from.FS, s.files, leaves[i])
+		s.files, err = dataFiles(ctx, s.from.FS, s.files, leaves[i])
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // Schema implements transfer.Source.
@@ -174,41 +198,60 @@ func (s *Source) openNext(ctx context.Context, ledger *transfer.Ledger) error {
 	return nil
 }
 
+// setPartition fills the partition columns of s.row.
 func (s *Source) setPartition(p hivesql.Partition) (err error) {
 	for i, position := range s.picks {
 		if position < len(s.from.Columns) {
+			continue // a field of the line
+		}
+		c := &s.columns[i]
+		text := p[strings.ToLower(c.name)]
+		if text == hivesql.NullPartition {
+			s.row[i] = transfer.Null()
 			continue
 		}
-		if text := p[strings.ToLower(s.columns[i].name)]; text == hivesql.NullPartition {
-			s.row[i] = transfer.Null()
-		} else if s.row[i], err = s.columns[i].Fit(transfer.String(text)); err != nil {
-			return fmt.Errorf("partition column %s: %w", s.columns[i].name, err)
+
+		s.row[i], err = c.Fit(transfer.String(text))
+		if err != nil {
+			return fmt.Errorf("partition column %s: %w", c.name, err)
 		}
 	}
 	return nil
 }
 
+// decode fills the other columns of s.row from a line.
 func (s *Source) decode(line string) *transfer.RowError {
-	if count := s.split(s.fields, line); count != len(s.fields) {
+	count := s.split(s.fields, line)
+	if count != len(s.fields) {
 		return &transfer.RowError{Err: s.wrongCount(line, count, len(s.fields))}
 	}
+
 	for i, position := range s.picks {
 		if position >= len(s.fields) {
+			continue // a partition column
+		}
+		c := &s.columns[i]
+		field := s.fields[position]
+
+		var err error
+		isNull := field == s.null
+		if s.from.IsNull != nil {
+			isNull, err = s.from.IsNull(position, field)
+			if err != nil {
+				return &transfer.RowError{Column: c.name, Err: err}
+			}
+		}
+		if isNull {
+			s.row[i] = transfer.Null()
 			continue
 		}
-		field := s.fields[position]
-		null, err := field == s.null, error(nil)
-		if s.from.IsNull != nil {
-			null, err = s.from.IsNull(position, field)
+
+		if c.Kind == transfer.KindString {
+			field = s.unescape(field)
 		}
-		if s.row[i] = transfer.Null(); !null && err == nil {
-			if s.columns[i].Kind == transfer.KindString {
-				field = s.unescape(field)
-			}
-			s.row[i], err = s.columns[i].ParseText(field)
-		}
+		s.row[i], err = c.ParseText(field)
 		if err != nil {
-			return &transfer.RowError{Column: s.columns[i].name, Err: err}
+			return &transfer.RowError{Column: c.name, Err: err}
 		}
 	}
 	return nil

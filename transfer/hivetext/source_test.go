@@ -63,7 +63,11 @@ func TestHeaderAndFooterLinesAreNoRows(t *testing.T) {
 		"skip.header.line.count": "1",
 		"skip.footer.line.count": "2",
 	})
-	fsys := files("a", "id|name\r\n1|x\r\n2|y\r\n\r\ntotal", "b.gz", zipped("id|name\n3|z\n-\n-\n"), "c", "id|name\n-\n")
+	fsys := files(
+		"a", "id|name\r\n1|x\r\n2|y\r\n\r\ntotal",
+		"b.gz", zipped("id|name\n3|z\n-\n-\n"),
+		"c", "id|name\n-\n",
+	)
 	rows, err := read(t, hivetext.Files{FS: fsys, Columns: idAndName, Format: format}, nil)
 	live.Must(t, err)
 	live.Want(t, rows, "1,x;2,y;3,z")
