@@ -51,6 +51,9 @@ func (c chunk) split(maxLines int) []chunk {
 	return parts
 }
 
+// isLong reports whether the chunk is one line that has memory of its own, outside the reader's buffer.
+func (c chunk) isLong() bool { return len(c.text) > textfile.BlockSize }
+
 // trim returns nothing for a blank line. A byte order mark can start any line of files that were joined.
 func trim(line []byte) []byte {
 	if len(line) > 0 && line[0] == '{' {

@@ -19,12 +19,25 @@ type Column struct {
 	Type hivesql.Type
 }
 
-const keyPattern = `(?:"[^"]*"|(?:\\.|[^\\.,="?\s])(?:(?:\\.|[^\\.,="?])*(?:\\.|[^\\.,="?\s]))?)`
+// The grammar of a list of columns.
+const (
+	quotedKey = `"[^"]*"`
+	// A bare key holds a mark only after a backslash, and has no space at either end.
+	edgeChar   = `(?:\\.|[^\\.,="?\s])`
+	innerChar  = `(?:\\.|[^\\.,="?])`
+	bareKey    = edgeChar + `(?:` + innerChar + `*` + edgeChar + `)?`
+	keyPattern = `(?:` + quotedKey + `|` + bareKey + `)`
+
+	// Each of these three captures one group.
+	namePattern     = `(?:([^=,."\\\s]+)\s*=\s*)?`
+	pathPattern     = `(?:\$\.)?(` + keyPattern + `(?:\.` + keyPattern + `)*)`
+	optionalPattern = `(\??)`
+)
 
 var (
-	columnSpec = regexp.MustCompile(`(?s)^\s*(?:([^=,."\\\s]+)\s*=\s*)?(?:\$\.)?(` + keyPattern + `(?:\.` + keyPattern + `)*)(\??)\s*(?:,|$)`)
-	key        = regexp.MustCompile(`(?s)` + keyPattern)
-	escaped    = regexp.MustCompile(`(?s)\\(.)`)
+	columnSpec  = regexp.MustCompile(`(?s)^\s*` + namePattern + pathPattern + optionalPattern + `\s*(?:,|$)`)
+	pathKey     = regexp.MustCompile(`(?s)` + keyPattern)
+	escapedChar = regexp.MustCompile(`(?s)\\(.)`)
 )
 
 // ParseColumns reads a list such as `user=data.userid, data.appid, host="host.name", coupon=data.coupon?`.
@@ -32,25 +45,45 @@ var (
 // quotes, or has a backslash before the mark. A question mark makes the column optional.
 func ParseColumns(list string) ([]Column, error) {
 	var columns []Column
-	for rest := list; len(columns) == 0 || rest != ""; {
-		m := columnSpec.FindStringSubmatch(rest)
-		if m == nil {
-			return nil, fmt.Errorf("expected name=path at %.60q", rest)
+	for {
+		column, rest, err := cutColumn(list)
+		if err != nil {
+			return nil, err
 		}
-		c := Column{Name: m[1], Optional: m[3] != ""}
-		for _, k := range key.FindAllString(m[2], -1) {
-			if k[0] == '"' {
-				c.Path = append(c.Path, k[1:len(k)-1])
-			} else {
-				c.Path = append(c.Path, escaped.ReplaceAllString(k, "$1"))
-			}
+		columns = append(columns, column)
+		if rest == "" {
+			return columns, nil
 		}
-		if c.Name == "" {
-			c.Name = c.Path[len(c.Path)-1]
-		}
-		columns, rest = append(columns, c), strings.TrimSpace(rest[len(m[0]):])
+		list = rest
 	}
-	return columns, nil
+}
+
+// cutColumn takes the first column off a list.
+func cutColumn(list string) (c Column, rest string, err error) {
+	const whole, name, path, questionMark = 0, 1, 2, 3 // the groups of columnSpec
+	match := columnSpec.FindStringSubmatch(list)
+	if match == nil {
+		return Column{}, "", fmt.Errorf("expected name=path at %.60q", list)
+	}
+
+	c = Column{Name: match[name], Path: splitPath(match[path]), Optional: match[questionMark] != ""}
+	if c.Name == "" {
+		c.Name = c.Path[len(c.Path)-1]
+	}
+	return c, strings.TrimSpace(list[len(match[whole]):]), nil
+}
+
+// splitPath returns the keys of a path, without their quotes and backslashes.
+func splitPath(path string) []string {
+	keys := pathKey.FindAllString(path, -1)
+	for i, key := range keys {
+		if key[0] == '"' {
+			keys[i] = key[1 : len(key)-1]
+		} else {
+			keys[i] = escapedChar.ReplaceAllString(key, "$1")
+		}
+	}
+	return keys
 }
 
 func hiveColumns(columns []Column) []hivesql.Column {
@@ -61,7 +94,7 @@ func hiveColumns(columns []Column) []hivesql.Column {
 	return converted
 }
 
-// checkSeen finds the paths that no line held.
+// checkSeen fails if no line held the path of a column that is not optional.
 func checkSeen(columns []Column, seen []bool) error {
 	var never []string
 	for i, c := range columns {
@@ -70,7 +103,8 @@ func checkSeen(columns []Column, seen []bool) error {
 		}
 	}
 	if never != nil {
-		return fmt.Errorf("no line holds %s: check the spelling and letter case, or make the column optional (name=path?)", strings.Join(never, ", "))
+		return fmt.Errorf("no line holds %s: check the spelling and letter case, "+
+			"or make the column optional (name=path?)", strings.Join(never, ", "))
 	}
 	return nil
 }

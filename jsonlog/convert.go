@@ -16,7 +16,9 @@ import (
 // After a failure, dst has the rows that Stats counts as written.
 //
 // It returns when the context ends, even if src or dst is blocked. That call is then left to finish by itself.
-func Convert(ctx context.Context, dst io.Writer, src io.Reader, columns []Column, opts *Options) (transfer.Stats, error) {
+func Convert(
+	ctx context.Context, dst io.Writer, src io.Reader, columns []Column, opts *Options,
+) (transfer.Stats, error) {
 	out := ctxio.NewWriter(ctx, dst)
 	c := newConversion(columns, cmp.Or(opts, &Options{}), func(text []byte, _ int64) error {
 		_, err := out.Write(text)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
@@ -37,38 +38,83 @@ func convert(t *testing.T, text, columns string, opts jsonlog.Options) (string, 
 }
 
 func TestValuesKeepTheirText(t *testing.T) {
-	for _, c := range [][3]string{
-		{`{"a":12345678901234567890123.10,"b":-1E+2,"c":true}`, "a,b,c", "12345678901234567890123.10|-1E+2|true\n"},
-		{`{"a":"\u6570\ud83d\ude00\"","b":{ "c" : [1.0, "\u003c"] }}`, "a,b", "数😀\"|{\"c\":[1.0,\"\\u003c\"]}\n"},
-		{`{"id":1,"ID":2}` + "\n" + `{"Id":3}`, "id,ID", "1|2\n\\N|\\N\n"},
-		{`{"a.b":1,"a":{"b":2},"c,\"":3}`, `x="a.b", a\.b, $.a.b, a, y=c\,\"`, "1|1|2|{\"b\":2}|3\n"},
-		{`{"a":{"b":1}}` + "\n" + `{"a":[]}` + "\n" + `{"a":{"b":2}}` + "\n" + `{"a":null}`, "a.b, z?", "1|\\N\n\\N|\\N\n2|\\N\n\\N|\\N\n"},
-		{"\uFEFF{\"a\":1}\r\n\r\n  \n\uFEFF {\"a\":2}\r{\"a\":null}", "a", "1\n2\n\\N\n"},
-		{"\n", "a", ""},
+	for _, c := range []struct{ text, columns, want string }{
+		{
+			text:    `{"a":12345678901234567890123.10,"b":-1E+2,"c":true}`,
+			columns: "a,b,c",
+			want:    "12345678901234567890123.10|-1E+2|true\n",
+		},
+		{
+			text:    `{"a":"\u6570\ud83d\ude00\"","b":{ "c" : [1.0, "\u003c"] }}`,
+			columns: "a,b",
+			want:    "数😀\"|{\"c\":[1.0,\"\\u003c\"]}\n",
+		},
+		{
+			text:    `{"id":1,"ID":2}` + "\n" + `{"Id":3}`,
+			columns: "id,ID",
+			want:    "1|2\n\\N|\\N\n",
+		},
+		{
+			text:    `{"a.b":1,"a":{"b":2},"c,\"":3}`,
+			columns: `x="a.b", a\.b, $.a.b, a, y=c\,\"`,
+			want:    "1|1|2|{\"b\":2}|3\n",
+		},
+		{
+			text:    `{"a":{"b":1}}` + "\n" + `{"a":[]}` + "\n" + `{"a":{"b":2}}` + "\n" + `{"a":null}`,
+			columns: "a.b, z?",
+			want:    "1|\\N\n\\N|\\N\n2|\\N\n\\N|\\N\n",
+		},
+		{
+			text:    "\uFEFF{\"a\":1}\r\n\r\n  \n\uFEFF {\"a\":2}\r{\"a\":null}",
+			columns: "a",
+			want:    "1\n2\n\\N\n",
+		},
+		{text: "\n", columns: "a", want: ""},
 	} {
-		if got, err := convert(t, c[0], c[1], jsonlog.Options{}); got != c[2] || err != nil {
-			t.Errorf("%s gave %q, %v", c[0], got, err)
+		got, err := convert(t, c.text, c.columns, jsonlog.Options{})
+		if got != c.want || err != nil {
+			t.Errorf("%s gave %q, %v", c.text, got, err)
 		}
 	}
-	if got, err := convert(t, `{"a":null}`, "a,b?", jsonlog.Options{Missing: new("-")}); got != "-|-\n" {
+
+	got, err := convert(t, `{"a":null}`, "a,b?", jsonlog.Options{Missing: new("-")})
+	if got != "-|-\n" {
 		t.Error(got, err)
 	}
 }
 
 func TestABadLineIsNamedOrRejected(t *testing.T) {
 	good := strings.Repeat(`{"a":1}`+"\r\n", 70000) // several chunks
-	for _, line := range []string{`{"a":"cut`, `null`, `[{"a":1}]`, `{"a":1,"a":2}`, "{\"b\":\"\xff\"}", `{"a":1}{"a":2}`, `{"a":"x|y"}`, `{"a":"x\ny"}`} {
+	for _, line := range []string{
+		`{"a":"cut`,
+		`null`,
+		`[{"a":1}]`,
+		`{"a":1,"a":2}`,
+		"{\"b\":\"\xff\"}",
+		`{"a":1}{"a":2}`,
+		`{"a":"x|y"}`,
+		`{"a":"x\ny"}`,
+	} {
 		_, err := convert(t, good+"\n"+line, "a", jsonlog.Options{})
 		if bad, ok := errors.AsType[*transfer.RowError](err); !ok || bad.Origin.Line != 70002 || bad.Raw != line {
 			t.Errorf("%s: %v", line, err)
 		}
 	}
+
 	var lines []int64
-	opts := jsonlog.Options{MaxRejects: 2, OnReject: func(bad *transfer.RowError) error { lines = append(lines, bad.Origin.Line); return nil }}
-	if got, err := convert(t, "x\n"+good+"y\n"+good, "a", opts); err != nil || len(got) != 280000 || fmt.Sprint(lines) != "[1 70002]" {
+	opts := jsonlog.Options{
+		MaxRejects: 2,
+		OnReject: func(bad *transfer.RowError) error {
+			lines = append(lines, bad.Origin.Line)
+			return nil
+		},
+	}
+	got, err := convert(t, "x\n"+good+"y\n"+good, "a", opts)
+	if err != nil || len(got) != 280000 || fmt.Sprint(lines) != "[1 70002]" {
 		t.Error(len(got), lines, err)
 	}
-	_, err := convert(t, "x\n"+good+"y\nz", "a", opts)
+
+	_, err = convert(t, "x\n"+good+"y\nz", "a", opts)
 	live.WantError(t, err, "the limit is 2", "70003")
 }
 
@@ -94,19 +140,28 @@ func TestOtherKindsOfFileAreNamed(t *testing.T) {
 }
 
 func TestLinesWorkUpToTheLimit(t *testing.T) {
-	line := func(size int) string { return "\n" + `{"a":"` + strings.Repeat("x", size-8) + `"}` + "\r\n" }
-	for _, limit := range []int{100, 0} {
-		size := map[int]int{100: 100, 0: 16 << 20}[limit]
-		if got, err := convert(t, line(size), "a", jsonlog.Options{MaxLine: limit}); len(got) != size-7 {
+	const around = len(`{"a":""}`)
+	secondLine := func(size int) string {
+		return "\n" + `{"a":"` + strings.Repeat("x", size-around) + `"}` + "\r\n"
+	}
+	for _, c := range []struct{ maxLine, longest int }{
+		{maxLine: 100, longest: 100},
+		{maxLine: 0, longest: 16 << 20},
+	} {
+		opts := jsonlog.Options{MaxLine: c.maxLine}
+		got, err := convert(t, secondLine(c.longest), "a", opts)
+		if len(got) != c.longest-around+len("\n") {
 			t.Error(len(got), err)
 		}
-		_, err := convert(t, line(size+1), "a", jsonlog.Options{MaxLine: limit})
+
+		_, err = convert(t, secondLine(c.longest+1), "a", opts)
 		live.WantError(t, err, "line 2 is longer")
 	}
 }
 
 func TestAReaderThatFailsIsNoBadLine(t *testing.T) {
-	in := io.MultiReader(strings.NewReader(strings.Repeat(`{"a":1}`+"\n", 99)+`{"a"`), iotest.ErrReader(io.ErrUnexpectedEOF))
+	cutShort := strings.Repeat(`{"a":1}`+"\n", 99) + `{"a"`
+	in := io.MultiReader(strings.NewReader(cutShort), iotest.ErrReader(io.ErrUnexpectedEOF))
 	stats, err := jsonlog.Convert(t.Context(), io.Discard, in, parse(t, "a"), &jsonlog.Options{MaxRejects: 5})
 	if !errors.Is(err, io.ErrUnexpectedEOF) || stats.Rejected > 0 {
 		t.Error(stats, err)
@@ -121,16 +176,33 @@ func TestSourceKeepsTheContract(t *testing.T) {
 		fmt.Fprintf(&text, `{"n":%d,"data":{"s":%s}}`+"\n", i, quoted)
 		want = append(want, transfer.Row{transfer.Int(int64(i)), transfer.String(s)})
 	}
-	columns := []jsonlog.Column{{Name: "n", Path: []string{"n"}, Type: "int"}, {Name: "s", Path: []string{"data", "s"}}}
+	columns := []jsonlog.Column{
+		{Name: "n", Path: []string{"n"}, Type: "int"},
+		{Name: "s", Path: []string{"data", "s"}},
+	}
 	transfertest.TestSource(t, want, func(t *testing.T) transfer.Source {
 		src, err := jsonlog.NewSource(bytes.NewReader(text.Bytes()), columns, nil)
 		live.Must(t, err)
 		return src
 	})
+
 	src, err := jsonlog.NewSource(&text, parse(t, "data.S"), nil)
 	live.Must(t, err)
 	_, err = transfertest.Collect(t.Context(), src)
 	live.WantError(t, err, "no line holds data.S")
+}
+
+// standardValue returns what encoding/json makes of a value, which may be absent.
+func standardValue(raw json.RawMessage) transfer.Value {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, raw); err != nil || string(raw) == "null" {
+		return transfer.Null()
+	}
+	var text string
+	if err := json.Unmarshal(raw, &text); err == nil {
+		return transfer.String(text)
+	}
+	return transfer.String(compact.String())
 }
 
 // Whatever we accept, the standard library must read the same way.
@@ -143,20 +215,11 @@ func FuzzLine(f *testing.F) {
 		if err != nil || len(rows) != 1 || strings.ContainsAny(line, "\r\n\uFEFF") {
 			return
 		}
+
 		var top, a map[string]json.RawMessage
 		live.Must(t, json.Unmarshal([]byte(line), &top))
-		_ = json.Unmarshal(top["a"], &a)
-		want := make(transfer.Row, 2)
-		for i, raw := range []json.RawMessage{a["b"], top["c"]} {
-			var text string
-			var compact bytes.Buffer
-			if json.Compact(&compact, raw) != nil || string(raw) == "null" {
-				continue
-			}
-			if want[i] = transfer.String(compact.String()); json.Unmarshal(raw, &text) == nil {
-				want[i] = transfer.String(text)
-			}
-		}
+		_ = json.Unmarshal(top["a"], &a) // if it is no object, a.b is absent
+		want := transfer.Row{standardValue(a["b"]), standardValue(top["c"])}
 		if diff := cmp.Diff(want, rows[0]); diff != "" {
 			t.Fatal(diff)
 		}
@@ -170,8 +233,10 @@ func FuzzColumns(f *testing.F) {
 			_, err := jsonlog.NewSource(strings.NewReader(""), columns, nil)
 			live.Must(t, err)
 		}
-		if quoted, _ := json.Marshal(key); strings.ToValidUTF8(key, "") == key {
-			src, err := jsonlog.NewSource(strings.NewReader("{"+string(quoted)+":1}"), []jsonlog.Column{{Path: []string{key}}}, nil)
+		if utf8.ValidString(key) {
+			quoted, _ := json.Marshal(key)
+			line := "{" + string(quoted) + ":1}"
+			src, err := jsonlog.NewSource(strings.NewReader(line), []jsonlog.Column{{Path: []string{key}}}, nil)
 			live.Must(t, err)
 			rows, err := transfertest.Collect(t.Context(), src)
 			live.Must(t, err)

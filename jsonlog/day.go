@@ -5,9 +5,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
+)
+
+const (
+	defaultPattern = "%H%M.log"
+	dayLength      = 24 * time.Hour
+	maxGapsInError = 30
 )
 
 // DayOptions says which files make a day. Nil means all 1,440 from 0000.log to 2359.log.
@@ -34,7 +39,7 @@ type Day struct {
 // ListDay finds a day's files. If too many are missing, the error names the gaps.
 func ListDay(dir string, opts *DayOptions) (*Day, error) {
 	opts = cmp.Or(opts, &DayOptions{})
-	names, labels, err := opts.expected()
+	slots, labels, err := opts.slots()
 	if err != nil {
 		return nil, err
 	}
@@ -42,9 +47,11 @@ func ListDay(dir string, opts *DayOptions) (*Day, error) {
 	if err != nil {
 		return nil, err
 	}
-	day, found := &Day{}, make([]string, len(labels))
+
+	day := &Day{}
+	found := make([]string, len(labels)) // the name of each slot's file
 	for _, e := range entries {
-		slot, expected := names[strings.TrimSuffix(strings.ToLower(e.Name()), ".gz")]
+		slot, expected := slots[slotKey(e.Name())]
 		switch {
 		case expected && found[slot] != "":
 			return nil, fmt.Errorf("%s has both %s and %s: keep one", dir, found[slot], e.Name())
@@ -54,45 +61,83 @@ func ListDay(dir string, opts *DayOptions) (*Day, error) {
 			day.Strays = append(day.Strays, e.Name())
 		}
 	}
-	for slot, first := 0, 0; slot < len(found); slot++ {
-		switch {
-		case found[slot] != "":
-			day.Files, first = append(day.Files, filepath.Join(dir, found[slot])), slot+1
-		case slot+1 == len(found) || found[slot+1] != "":
-			day.Gaps = append(day.Gaps, strings.Join(slices.Compact([]string{labels[first], labels[slot]}), "-"))
+	for _, name := range found {
+		if name != "" {
+			day.Files = append(day.Files, filepath.Join(dir, name))
 		}
 	}
+	day.Gaps = findGaps(found, labels)
+
 	if missing := len(found) - len(day.Files); missing > opts.MaxMissing {
-		gaps := day.Gaps
-		if len(gaps) > 30 {
-			gaps = append(gaps[:30:30], "...")
-		}
 		return nil, fmt.Errorf("%s lacks %d of the day's %d files, and the MaxMissing option is %d: %s",
-			dir, missing, len(found), opts.MaxMissing, strings.Join(gaps, ", "))
+			dir, missing, len(found), opts.MaxMissing, listGaps(day.Gaps))
 	}
 	return day, nil
 }
 
-// expected returns the position of each name, in lower case, and a label for each position.
-func (o *DayOptions) expected() (names map[string]int, labels []string, err error) {
-	pattern, interval := cmp.Or(o.Pattern, "%H%M.log"), cmp.Or(o.Interval, time.Minute)
-	if interval < time.Second || 24*time.Hour%interval != 0 {
+// findGaps names each stretch of slots that have no file.
+func findGaps(found, labels []string) []string {
+	var gaps []string
+	for slot := 0; slot < len(found); slot++ {
+		if found[slot] != "" {
+			continue
+		}
+		first := slot
+		for slot+1 < len(found) && found[slot+1] == "" {
+			slot++
+		}
+
+		gap := labels[first]
+		if labels[slot] != gap {
+			gap += "-" + labels[slot]
+		}
+		gaps = append(gaps, gap)
+	}
+	return gaps
+}
+
+func listGaps(gaps []string) string {
+	if len(gaps) > maxGapsInError {
+		return strings.Join(gaps[:maxGapsInError], ", ") + ", ..."
+	}
+	return strings.Join(gaps, ", ")
+}
+
+// slotKey is the same for all the names that one file of the day may have.
+func slotKey(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".gz") }
+
+// slots divides the day into one slot for each file. It returns the slot of each slotKey,
+// and each slot's time as a label such as "0310".
+func (o *DayOptions) slots() (slots map[string]int, labels []string, err error) {
+	pattern := cmp.Or(o.Pattern, defaultPattern)
+	interval := cmp.Or(o.Interval, time.Minute)
+	if interval < time.Second || dayLength%interval != 0 {
 		return nil, nil, fmt.Errorf("an interval of %v does not divide a day into files", interval)
 	}
-	names = map[string]int{}
-	for since := time.Duration(0); since < 24*time.Hour; since += interval {
-		clock, date := time.Time{}.Add(since).Format("150405"), o.Date.Format("20060102")
-		name := pattern
-		for code, digits := range map[string]string{"%H": clock[:2], "%M": clock[2:4], "%S": clock[4:], "%Y": date[:4], "%m": date[4:6], "%d": date[6:]} {
-			name = strings.ReplaceAll(name, code, digits)
-		}
-		if interval%time.Minute == 0 {
-			clock = clock[:4]
-		}
-		names[strings.TrimSuffix(strings.ToLower(name), ".gz")] = len(labels)
-		if labels = append(labels, clock); len(names) < len(labels) {
+	labelLayout := "150405"
+	if interval%time.Minute == 0 {
+		labelLayout = "1504"
+	}
+
+	slots = map[string]int{}
+	for sinceMidnight := time.Duration(0); sinceMidnight < dayLength; sinceMidnight += interval {
+		clock := time.Time{}.Add(sinceMidnight)
+		key := slotKey(expandPattern(pattern, o.Date, clock))
+		if _, taken := slots[key]; taken {
 			return nil, nil, fmt.Errorf("the pattern %q gives one name to files that are %v apart", pattern, interval)
 		}
+		slots[key] = len(labels)
+		labels = append(labels, clock.Format(labelLayout))
 	}
-	return names, labels, nil
+	return slots, labels, nil
+}
+
+// expandPattern returns the name of the file for a date and a time of day.
+func expandPattern(pattern string, date, clock time.Time) string {
+	name := strings.ReplaceAll(pattern, "%Y", date.Format("2006"))
+	name = strings.ReplaceAll(name, "%m", date.Format("01"))
+	name = strings.ReplaceAll(name, "%d", date.Format("02"))
+	name = strings.ReplaceAll(name, "%H", clock.Format("15"))
+	name = strings.ReplaceAll(name, "%M", clock.Format("04"))
+	return strings.ReplaceAll(name, "%S", clock.Format("05"))
 }

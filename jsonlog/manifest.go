@@ -18,6 +18,8 @@ import (
 const (
 	manifestName    = "_manifest.json" // Hive skips a name that starts with _
 	manifestVersion = 1
+
+	markerPollInterval = 500 * time.Millisecond
 )
 
 // ErrNoMarker means that a day has not been published.
@@ -25,14 +27,15 @@ var ErrNoMarker = errors.New("the day has no marker, so it is not complete")
 
 // Manifest describes a published day.
 type Manifest struct {
-	Files          []string // their names, in order
-	Columns        []string
-	Format         hivetext.Format
-	Rows, Rejected int64
+	Files    []string // their names, in order
+	Columns  []string
+	Format   hivetext.Format
+	Rows     int64
+	Rejected int64
 }
 
-// stored is _manifest.json. Every version of it must stay readable.
-type stored struct {
+// manifestFile is _manifest.json. Every version of it must stay readable.
+type manifestFile struct {
 	Version    int           `json:"version"`
 	InputFiles int           `json:"input_files"`
 	Rows       int64         `json:"rows"`
@@ -51,22 +54,44 @@ func markerName(dir string) string {
 	return filepath.Base(dir) + ".ok"
 }
 
-func encodeManifest(stats transfer.Stats, inputs int, columns []Column, format hivetext.Format, parts []folder.Part) []byte {
-	first := func(text string) *byte {
-		if text == "" {
-			return nil
-		}
-		return new(text[0])
+func encodeManifest(
+	stats transfer.Stats, inputs int, columns []Column, format hivetext.Format, parts []folder.Part,
+) []byte {
+	m := manifestFile{
+		Version:    manifestVersion,
+		InputFiles: inputs,
+		Rows:       stats.Written,
+		Rejected:   stats.Rejected,
+		Delimiter:  optionalByte(format.Delimiter),
+		Escape:     optionalByte(format.Escape),
+		Null:       format.Null,
+		Files:      append([]folder.Part{}, parts...), // never nil, so that an empty day has [] and not null
 	}
-	m := stored{manifestVersion, inputs, stats.Written, stats.Rejected, nil, first(format.Delimiter), first(format.Escape), format.Null, append([]folder.Part{}, parts...)}
 	for _, c := range columns {
 		m.Columns = append(m.Columns, c.Name)
 	}
+
 	text, _ := json.MarshalIndent(m, "", "  ") // numbers and strings always encode
 	return append(text, '\n')
 }
 
-func readStored(dir string) (m stored, err error) {
+// optionalByte turns a text of one byte, or none, into the form that the manifest stores.
+func optionalByte(text string) *byte {
+	if text == "" {
+		return nil
+	}
+	return new(text[0])
+}
+
+// byteText is the reverse of optionalByte.
+func byteText(b *byte) string {
+	if b == nil {
+		return ""
+	}
+	return string([]byte{*b})
+}
+
+func readManifestFile(dir string) (m manifestFile, err error) {
 	file := filepath.Join(dir, manifestName)
 	text, err := os.ReadFile(file)
 	if err != nil {
@@ -81,7 +106,7 @@ func readStored(dir string) (m stored, err error) {
 	return m, nil
 }
 
-func (m stored) names() []string {
+func (m manifestFile) names() []string {
 	names := make([]string, len(m.Files))
 	for i, part := range m.Files {
 		names[i] = part.Name
@@ -94,24 +119,34 @@ func ReadManifest(dir string) (*Manifest, error) {
 	if _, err := os.Stat(filepath.Join(dir, markerName(dir))); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", dir, ErrNoMarker)
 	}
-	m, err := readStored(dir)
+
+	m, err := readManifestFile(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has a marker but no manifest, so another program wrote it: convert the day again", dir)
-	} else if err != nil {
+		return nil, fmt.Errorf("%s has a marker but no manifest, so another program wrote it: "+
+			"convert the day again", dir)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, part := range m.Files {
-		if info, err := os.Stat(filepath.Join(dir, part.Name)); err != nil || info.Size() != part.Bytes || !folder.PartName.MatchString(part.Name) {
+		if !isIntact(dir, part) {
 			return nil, fmt.Errorf("%s in %s is missing, or is not the file that was published", part.Name, dir)
 		}
 	}
-	text := func(b *byte) string {
-		if b == nil {
-			return ""
-		}
-		return string([]byte{*b})
-	}
-	return &Manifest{m.names(), m.Columns, hivetext.Format{Delimiter: text(m.Delimiter), Escape: text(m.Escape), Null: m.Null}, m.Rows, m.Rejected}, nil
+
+	return &Manifest{
+		Files:    m.names(),
+		Columns:  m.Columns,
+		Format:   hivetext.Format{Delimiter: byteText(m.Delimiter), Escape: byteText(m.Escape), Null: m.Null},
+		Rows:     m.Rows,
+		Rejected: m.Rejected,
+	}, nil
+}
+
+// isIntact reports whether a file that the manifest lists is a part, and is there with its size.
+func isIntact(dir string, part folder.Part) bool {
+	info, err := os.Stat(filepath.Join(dir, part.Name))
+	return err == nil && info.Size() == part.Bytes && folder.PartName.MatchString(part.Name)
 }
 
 // WaitForDay is [ReadManifest], once the marker is there.
@@ -124,7 +159,7 @@ func WaitForDay(ctx context.Context, dir string) (*Manifest, error) {
 		select {
 		case <-ctx.Done():
 			return nil, fmt.Errorf("%w: %w", ctx.Err(), err)
-		case <-time.After(500 * time.Millisecond):
+		case <-time.After(markerPollInterval):
 		}
 	}
 }

@@ -26,14 +26,21 @@ func TestAWholeObjectAmongManyColumnsIsReadOnce(t *testing.T) {
 			}
 		})
 	}
-	if narrow, wide := allocations(100), allocations(1000); wide > 15*narrow {
+	narrow := allocations(100)
+	wide := allocations(1000)
+	if wide > 15*narrow {
 		t.Errorf("%v allocations for 100 columns, and %v for 1,000", narrow, wide)
 	}
 }
 
 // The tree must accept the same lines as the struct, and find the same values in them.
 func FuzzPathTree(f *testing.F) {
-	for _, seed := range []string{`{"a":{"b": [1] ,"c":2},"d" : "\u0061"}`, `{"a":1,"a":2}`, `{"a":null} x`, `{"\u0064":`} {
+	for _, seed := range []string{
+		`{"a":{"b": [1] ,"c":2},"d" : "\u0061"}`,
+		`{"a":1,"a":2}`,
+		`{"a":null} x`,
+		`{"\u0064":`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
@@ -46,7 +53,11 @@ func FuzzPathTree(f *testing.F) {
 		if valid := jsontext.Value(line).IsValid(); valid != (treeErr == nil) {
 			t.Fatalf("%q is valid: %v, and the tree says %v", line, valid, treeErr)
 		}
-		if l.parse(line) == nil && (!bytes.Equal(values[0], l.values[0]) || !bytes.Equal(values[1], l.values[1])) {
+
+		if err := l.parse(line); err != nil {
+			return
+		}
+		if !bytes.Equal(values[0], l.values[0]) || !bytes.Equal(values[1], l.values[1]) {
 			t.Fatalf("%q: the tree found %q, and the struct %q", line, values, l.values)
 		}
 	})

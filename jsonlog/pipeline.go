@@ -46,8 +46,10 @@ func newPipeline(columns []Column, encoder *hivetext.Encoder, opts *Options) (*p
 	workers = min(workers, maxTasks)
 	tasks := min(tasksPerWorker*workers, maxTasks)
 
+	linesWithinPadding := maxTaskPadding / emptyRowBytes(len(columns), opts)
+
 	p := &pipeline{
-		taskLines: max(1, min(maxTaskLines, maxTaskPadding/emptyRowBytes(len(columns), opts))),
+		taskLines: max(1, min(maxTaskLines, linesWithinPadding)),
 		free:      make(chan *task, tasks),
 		todo:      make(chan *task, tasks),
 		ordered:   make(chan *task, tasks),
@@ -147,7 +149,7 @@ func (p *pipeline) submit(ctx context.Context, c chunk) error {
 	if weight < bytesInFlight {
 		return nil
 	}
-	// Reading on now could bring in a second line of that size.
+	// Reading on now could bring in a second line of that size, so wait until this one is collected.
 	if err := p.budget.Acquire(ctx, weight); err != nil {
 		return err
 	}

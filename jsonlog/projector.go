@@ -17,26 +17,33 @@ import (
 type projector struct {
 	*lookup
 	types   []hivetype.Scalar
-	missing [][]byte
-	seen    []bool
+	missing [][]byte // for each column, what stands for a missing value
+	seen    []bool   // for each column, whether any line has held its path
 
-	fields   [][]byte
-	reworded []byte // the fields that differ from their JSON
+	fields  [][]byte
+	decoded []byte // the fields that differ from their JSON
 }
 
 func newProjector(columns []Column, missing *string) (*projector, error) {
-	if len(columns) == 0 || slices.ContainsFunc(columns, func(c Column) bool { return len(c.Path) == 0 }) {
+	hasNoPath := func(c Column) bool { return len(c.Path) == 0 }
+	if len(columns) == 0 || slices.ContainsFunc(columns, hasNoPath) {
 		return nil, errors.New("jsonlog: there must be a column, and each needs a path")
 	}
-	n := len(columns)
-	p := &projector{lookup: newLookup(columns), missing: make([][]byte, n), seen: make([]bool, n), fields: make([][]byte, n)}
+
+	p := &projector{
+		lookup:  newLookup(columns),
+		missing: make([][]byte, len(columns)),
+		seen:    make([]bool, len(columns)),
+		fields:  make([][]byte, len(columns)),
+	}
 	for i, c := range columns {
 		typ, err := hivetype.NewScalar(c.Type)
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", c.Name, err)
 		}
-		if p.types = append(p.types, typ); missing != nil && typ.Kind == transfer.KindString {
-			p.missing[i] = append([]byte{}, *missing...)
+		p.types = append(p.types, typ)
+		if missing != nil && typ.Kind == transfer.KindString {
+			p.missing[i] = append([]byte{}, *missing...) // never nil, which would be NULL
 		}
 	}
 	return p, nil
@@ -46,7 +53,7 @@ func newProjector(columns []Column, missing *string) (*projector, error) {
 func (p *projector) dropBuffers() {
 	clear(p.values)
 	clear(p.fields)
-	p.reworded = nil
+	p.decoded = nil
 }
 
 // project takes a trimmed line. The fields, in which nil is NULL, are valid until the next call.
@@ -61,30 +68,31 @@ func (p *projector) project(line []byte) ([][]byte, error) {
 	if err := p.find(line); err != nil {
 		return nil, errors.New("the line is not valid JSON: " + strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
-	p.reworded = p.reworded[:0]
+
+	p.decoded = p.decoded[:0]
 	for i, raw := range p.values {
 		p.seen[i] = p.seen[i] || len(raw) > 0
 		switch {
-		case len(raw) == 0 || raw[0] == 'n':
+		case len(raw) == 0 || raw[0] == 'n': // missing, or null
 			p.fields[i] = p.missing[i]
-		case raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0:
+		case raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0: // a string with no escapes
 			p.fields[i] = raw[1 : len(raw)-1]
 		case raw[0] == '"' || raw[0] == '{' || raw[0] == '[':
-			p.fields[i] = p.reword(raw)
-		default:
+			p.fields[i] = p.decode(raw)
+		default: // a number, true or false
 			p.fields[i] = raw
 		}
 	}
 	return p.fields, nil
 }
 
-// reword unescapes a string, or compacts an object or array. The value is valid, so nothing can fail.
-func (p *projector) reword(raw jsontext.Value) []byte {
-	start := len(p.reworded)
+// decode unescapes a string, or compacts an object or array. The value is valid, so nothing can fail.
+func (p *projector) decode(raw jsontext.Value) []byte {
+	start := len(p.decoded)
 	if raw[0] == '"' {
-		p.reworded, _ = jsontext.AppendUnquote(p.reworded, raw)
+		p.decoded, _ = jsontext.AppendUnquote(p.decoded, raw)
 	} else {
-		p.reworded, _ = jsontext.AppendFormat(p.reworded, []byte(raw), jsontext.PreserveRawStrings(true))
+		p.decoded, _ = jsontext.AppendFormat(p.decoded, []byte(raw), jsontext.PreserveRawStrings(true))
 	}
-	return p.reworded[start:]
+	return p.decoded[start:]
 }

@@ -18,7 +18,9 @@ import (
 //
 // All of them are synced in a hidden folder, which then takes dir's place. So a marker always means a whole day,
 // a rerun replaces and never doubles, and of two runs at once the later one wins. No input may lie inside dir.
-func PublishDay(ctx context.Context, dir string, files []string, columns []Column, opts *Options) (transfer.Stats, error) {
+func PublishDay(
+	ctx context.Context, dir string, files []string, columns []Column, opts *Options,
+) (transfer.Stats, error) {
 	opts = cmp.Or(opts, &Options{})
 	if err := CheckFolder(dir, opts); err != nil {
 		return transfer.Stats{}, err
@@ -106,12 +108,13 @@ func CheckFolder(dir string, opts *Options) error {
 	}
 
 	var ours []string
-	if m, err := readStored(dir); err == nil {
+	if m, err := readManifestFile(dir); err == nil {
 		ours = append(m.names(), manifestName, markerName(dir))
 	}
 	for _, e := range entries {
 		if !slices.Contains(ours, e.Name()) {
-			return fmt.Errorf("%s holds %s, which we did not write: the ReplaceForeign option deletes it", dir, e.Name())
+			return fmt.Errorf("%s holds %s, which we did not write: the ReplaceForeign option deletes it",
+				dir, e.Name())
 		}
 	}
 	return nil

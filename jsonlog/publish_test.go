@@ -15,12 +15,14 @@ func TestPublishingNeverDeletesItsInputs(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "20141211")
 	input := writeFile(t, filepath.Join(dir, "raw", "0000.log"), `{"a":1}`)
 	paths := []string{input, filepath.Join(dir, "..", "20141211", "raw", "0000.log")}
-	if link := filepath.Join(t.TempDir(), "link.log"); os.Symlink(input, link) == nil { // Windows may forbid links
+	link := filepath.Join(t.TempDir(), "link.log")
+	if err := os.Symlink(input, link); err == nil { // Windows may forbid links
 		paths = append(paths, link)
 	}
 
+	opts := &jsonlog.Options{ReplaceForeign: true}
 	for _, path := range paths {
-		_, err := jsonlog.PublishDay(t.Context(), dir, []string{path}, parse(t, "a"), &jsonlog.Options{ReplaceForeign: true})
+		_, err := jsonlog.PublishDay(t.Context(), dir, []string{path}, parse(t, "a"), opts)
 		live.WantError(t, err, "would delete the input")
 	}
 	_, err := os.Stat(input)

@@ -22,28 +22,44 @@ func agrees(t *testing.T, model, line []byte) bool {
 	for _, path := range [][]string{{"a", "b"}, {"a", "c"}, {"a", "0"}, {"d"}, {"d"}, {"x/~y", ""}} {
 		columns = append(columns, Column{Path: path})
 	}
-	l, values := newLookup(columns), make([][]byte, len(columns))
-	if !bytes.HasPrefix(model, []byte("{")) || l.parse(model) != nil {
+	l := newLookup(columns)
+	if !bytes.HasPrefix(model, []byte("{")) {
 		return false
 	}
-	if s, ok := shapeOf(model, l.paths); !ok || !s.match(line, values) {
+	if err := l.parse(model); err != nil {
 		return false
 	}
-	if err := l.parse(line); err != nil || !slices.EqualFunc(values, l.values, bytes.Equal) {
+	s, ok := shapeOf(model, l.paths)
+	if !ok {
+		return false
+	}
+	values := make([][]byte, len(columns))
+	if !s.match(line, values) {
+		return false
+	}
+
+	err := l.parse(line)
+	if err != nil || !slices.EqualFunc(values, l.values, bytes.Equal) {
 		t.Fatalf("in the shape of %s, %s gives %q; parsed, it gives %q, %v", model, line, values, l.values, err)
 	}
 	return true
 }
 
 func TestALineThatFitsAShapeReadsAsItParses(t *testing.T) {
-	pieces := []string{"", "0", "1", "-", ".", "e", "+", `"`, `\`, " ", "\t", "\xff", "é", "null", "true", `"s"`, ",", "{", "}", "[", "]", ":", "b"}
-	random, fits := rand.New(rand.NewPCG(1, 0)), 0
+	pieces := []string{
+		"", "0", "1", "-", ".", "e", "+", `"`, `\`, " ", "\t", "\xff", "é",
+		"null", "true", `"s"`, ",", "{", "}", "[", "]", ":", "b",
+	}
+	random := rand.New(rand.NewPCG(1, 0))
+	fits := 0
 	for i := range 30000 {
 		model := []byte(shapedLines[i%len(shapedLines)])
 		line := slices.Clone(model)
 		for range 1 + random.IntN(2) {
-			at := random.IntN(len(line) + 1)
-			line = slices.Replace(line, at, min(len(line), at+random.IntN(5)), []byte(pieces[random.IntN(len(pieces))])...)
+			start := random.IntN(len(line) + 1)
+			end := min(len(line), start+random.IntN(5))
+			piece := pieces[random.IntN(len(pieces))]
+			line = slices.Replace(line, start, end, []byte(piece)...)
 		}
 		if agrees(t, model, line) {
 			fits++

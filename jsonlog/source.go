@@ -43,7 +43,13 @@ func newSource(r io.Reader, paths []string, columns []Column, opts *SourceOption
 	if err != nil {
 		return nil, err
 	}
-	return &Source{columns: columns, schema: hivetype.Schema(hiveColumns(columns)), in: newInput(r, paths, opts.MaxLine), projector: p, row: make(transfer.Row, len(columns))}, nil
+	return &Source{
+		columns:   columns,
+		schema:    hivetype.Schema(hiveColumns(columns)),
+		in:        newInput(r, paths, opts.MaxLine),
+		projector: p,
+		row:       make(transfer.Row, len(columns)),
+	}, nil
 }
 
 // Schema implements transfer.Source.
@@ -89,15 +95,18 @@ func (s *Source) add(b *transfer.Batch, line []byte) error {
 	if err != nil {
 		return b.Reject(&transfer.RowError{Origin: origin, Raw: string(line), Err: err})
 	}
+
 	row := s.row
 	for i, c := range s.columns {
-		if row[i] = transfer.Null(); fields[i] != nil {
+		row[i] = transfer.Null()
+		if fields[i] != nil {
 			row[i] = transfer.String(string(fields[i]))
 		}
 		if c.Type == "" {
 			continue
 		}
-		if row[i], err = s.projector.types[i].Fit(row[i]); err != nil {
+		row[i], err = s.projector.types[i].Fit(row[i])
+		if err != nil {
 			return b.Reject(&transfer.RowError{Origin: origin, Column: c.Name, Raw: string(line), Err: err})
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hivebridge/hivebridge/internal/textfile"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
@@ -19,9 +18,7 @@ type task struct {
 	bad  []*transfer.RowError
 }
 
-// isLong reports whether the chunk is one line that has memory of its own, outside the reader's buffer.
-func (c chunk) isLong() bool { return len(c.text) > textfile.BlockSize }
-
+// load copies a chunk out of the reader's buffer, which the next read overwrites.
 func (t *task) load(c chunk) {
 	if !c.isLong() {
 		c.text = append(t.chunk.text[:0], c.text...)
@@ -29,6 +26,7 @@ func (t *task) load(c chunk) {
 	t.chunk = c
 }
 
+// weight is the task's share of the pipeline's budget.
 func (t *task) weight() int64 { return int64(min(len(t.chunk.text), bytesInFlight)) }
 
 func (t *task) reset() {
