@@ -33,11 +33,17 @@ func TestSinkKeepsTheContractBothWays(t *testing.T) {
 	hdfs, err := hdfsdir.Open(t.Context(), live.Address(t, stack.HDFS), &hdfsdir.Options{ConfDir: t.TempDir()})
 	live.Must(t, err)
 	defer hdfs.Close()
-	staging, spool := "/"+live.Name(), t.TempDir()
-	for name, opts := range map[string]hiveload.Options{"local": {SpoolDir: spool}, "HDFS": {SpoolDir: spool, HDFS: hdfs, StagingDir: staging}} {
+	staging := "/" + live.Name()
+	spool := t.TempDir()
+
+	const create = "CREATE TABLE t (name varchar(100), id int) PARTITIONED BY (dt string) STORED AS ORC"
+	for name, opts := range map[string]hiveload.Options{
+		"local": {SpoolDir: spool},
+		"HDFS":  {SpoolDir: spool, HDFS: hdfs, StagingDir: staging},
+	} {
 		t.Run(name, func(t *testing.T) {
 			transfertest.TestSink(t, func(t *testing.T) transfertest.Target {
-				hive := live.NewHive(t, "CREATE TABLE t (name varchar(100), id int) PARTITIONED BY (dt string) STORED AS ORC")
+				hive := live.NewHive(t, create)
 				opts.Partition = hivesql.Partition{"dt": "it's/1"}
 				return transfertest.Target{
 					Sink: func() transfer.Sink { return hiveload.NewSink(hive, "t", &opts) },
@@ -55,6 +61,7 @@ func TestSinkKeepsTheContractBothWays(t *testing.T) {
 			})
 		})
 	}
+
 	remote, err := hdfs.FS(t.Context(), staging)
 	live.Must(t, err)
 	for _, fsys := range []fs.FS{remote, os.DirFS(spool)} {
@@ -73,20 +80,27 @@ func (m miscounting) QueryAll(ctx context.Context, sql string) ([]transfer.Row, 
 }
 
 func TestLoadOverwritesOnlyWhenAllIsWell(t *testing.T) {
-	hive := live.NewHive(t, "CREATE TABLE t (id int, name string) PARTITIONED BY (dt date) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','")
+	hive := live.NewHive(t, "CREATE TABLE t (id int, name string) PARTITIONED BY (dt date) "+
+		"ROW FORMAT DELIMITED FIELDS TERMINATED BY ','")
 	day := hivesql.Partition{"dt": "2014-12-11"}
 	load := func(to ddlgen.Hive, text string, files hiveload.Files, partition hivesql.Partition) error {
-		files.Dir, files.Format = filepath.Join(t.TempDir(), "a b"), hivetext.Format{Delimiter: "|"}
-		live.Must(t, errors.Join(os.Mkdir(files.Dir, 0o700), os.WriteFile(filepath.Join(files.Dir, "rows"), []byte(text), 0o600)))
+		files.Dir = filepath.Join(t.TempDir(), "a b")
+		files.Format = hivetext.Format{Delimiter: "|"}
+		file := filepath.Join(files.Dir, "rows")
+		live.Must(t, os.Mkdir(files.Dir, 0o700))
+		live.Must(t, os.WriteFile(file, []byte(text), 0o600))
+
 		_, err := hiveload.Load(t.Context(), to, "t", files, &hiveload.Options{Partition: partition})
-		if kept, _ := os.ReadFile(filepath.Join(files.Dir, "rows")); string(kept) != text {
+		if kept, _ := os.ReadFile(file); string(kept) != text {
 			t.Error("the file was moved or changed")
 		}
 		return err
 	}
+
 	settings := live.Text(hive.Rows("SET hive.compute.query.using.stats"))
 	live.Must(t, load(hive, "0|other day\n", hiveload.Files{}, hivesql.Partition{"dt": "2014-12-10"}))
 	live.Must(t, load(hive, "a|1\n|\\N\n", hiveload.Files{Columns: []string{"name", "ID"}, Rows: new(int64(2))}, day))
+
 	for want, err := range map[string]error{
 		"rows:2, column id":        load(hive, "1|a\nx|b\n", hiveload.Files{}, day),
 		"holds the delimiter":      load(hive, "1|a,b\n", hiveload.Files{}, day),
@@ -103,27 +117,64 @@ func TestLoadOverwritesOnlyWhenAllIsWell(t *testing.T) {
 	}
 	live.Want(t, hive.Rows("SELECT * FROM t"), "0,other day,2014-12-10;1,a,2014-12-11;NULL,,2014-12-11")
 	live.Want(t, hive.Rows("SET hive.compute.query.using.stats"), settings)
-	_, err := hiveload.Load(t.Context(), hive, "t", hiveload.Files{Dir: t.TempDir()}, &hiveload.Options{Partition: day, AllowEmpty: true})
+
+	allowEmpty := &hiveload.Options{Partition: day, AllowEmpty: true}
+	_, err := hiveload.Load(t.Context(), hive, "t", hiveload.Files{Dir: t.TempDir()}, allowEmpty)
 	live.Must(t, err)
 	live.Want(t, hive.Rows("SELECT * FROM t"), "0,other day,2014-12-10")
 }
 
-func TestEveryMySQLTypeIsImportedExactly(t *testing.T) {
+// mysqlExtremes has a type and two extreme values of it.
+// A value is SQL, or "SQL => text" where Hive must hold other text than the SQL says.
+func mysqlExtremes() [][3]string {
 	nines := strings.Repeat("9", 65)
-	cases := [][3]string{ // the type, and two extremes, as SQL or as SQL => what Hive must hold
-		{"tinyint(1)", "-128", "2"}, {"tinyint unsigned", "0", "255"}, {"smallint", "-32768", "32767"}, {"smallint unsigned", "0", "65535"},
-		{"mediumint", "-8388608", "8388607"}, {"mediumint unsigned", "0", "16777215"}, {"int", "-2147483648", "2147483647"},
-		{"int unsigned", "0", "4294967295"}, {"bigint", "-9223372036854775808", "9223372036854775807"}, {"bigint unsigned", "0", "18446744073709551615"},
-		{"decimal(38,10)", "-" + nines[:28] + "." + nines[:10], "0.0000000001"}, {"decimal(65,30)", "-" + nines[:35] + "." + nines[:30], "0." + nines[:30]},
-		{"float", "-3.4028234E38 => -3.4028235E38", "1234567"}, {"double", "-1.7976931348623157E308", "5E-324"},
-		{"bit(1)", "0", "1"}, {"bit(64)", "0", "18446744073709551615"}, {"year", "1901", "2155"},
-		{"date", "'1000-01-01'", "'9999-12-31'"}, {"date", "'0000-00-00' => NULL", "'2014-12-00' => NULL"},
-		{"datetime(6)", "'1000-01-01 00:00:00'", "'9999-12-31 23:59:59.999999'"}, {"timestamp(3) NULL", "'1970-01-01 00:00:01'", "'2038-01-19 03:14:07.999'"},
-		{"time", "'-838:59:59'", "'838:59:59'"}, {"char(3)", "''", "'数😀'"}, {"varchar(9)", `'\\N' => \N`, "'null'"},
-		{"longtext", "'a\r\n\x01\t'", "' '"}, {"binary(2)", "X'00FF' => \x00\xff", "'a' => a\x00"}, {"longblob", "''", "X'0A5C01' => \n\\\x01"},
-		{"enum('a','b')", "'a'", "'b'"}, {"set('a','b')", "''", "'a,b'"}, {"json", "'null'", `'{"a": [1, "b"]}'`},
+	return [][3]string{
+		{"tinyint(1)", "-128", "2"},
+		{"tinyint unsigned", "0", "255"},
+		{"smallint", "-32768", "32767"},
+		{"smallint unsigned", "0", "65535"},
+		{"mediumint", "-8388608", "8388607"},
+		{"mediumint unsigned", "0", "16777215"},
+		{"int", "-2147483648", "2147483647"},
+		{"int unsigned", "0", "4294967295"},
+		{"bigint", "-9223372036854775808", "9223372036854775807"},
+		{"bigint unsigned", "0", "18446744073709551615"},
+		{"decimal(38,10)", "-" + nines[:28] + "." + nines[:10], "0.0000000001"},
+		{"decimal(65,30)", "-" + nines[:35] + "." + nines[:30], "0." + nines[:30]},
+		{"float", "-3.4028234E38 => -3.4028235E38", "1234567"},
+		{"double", "-1.7976931348623157E308", "5E-324"},
+		{"bit(1)", "0", "1"},
+		{"bit(64)", "0", "18446744073709551615"},
+		{"year", "1901", "2155"},
+		{"date", "'1000-01-01'", "'9999-12-31'"},
+		{"date", "'0000-00-00' => NULL", "'2014-12-00' => NULL"},
+		{"datetime(6)", "'1000-01-01 00:00:00'", "'9999-12-31 23:59:59.999999'"},
+		{"timestamp(3) NULL", "'1970-01-01 00:00:01'", "'2038-01-19 03:14:07.999'"},
+		{"time", "'-838:59:59'", "'838:59:59'"},
+		{"char(3)", "''", "'数😀'"},
+		{"varchar(9)", `'\\N' => \N`, "'null'"},
+		{"longtext", "'a\r\n\x01\t'", "' '"},
+		{"binary(2)", "X'00FF' => \x00\xff", "'a' => a\x00"},
+		{"longblob", "''", "X'0A5C01' => \n\\\x01"},
+		{"enum('a','b')", "'a'", "'b'"},
+		{"set('a','b')", "''", "'a,b'"},
+		{"json", "'null'", `'{"a": [1, "b"]}'`},
 		{"point", "NULL", "POINT(0, 2) => \x00\x00\x00\x00\x01\x01" + strings.Repeat("\x00", 18) + "\x40"},
 	}
+}
+
+// sameValue reports whether v has the wanted text, or is the same number spelt in another way.
+func sameValue(v transfer.Value, want string) bool {
+	if v.String() == want {
+		return true
+	}
+	number, isNumber := scalar.ParseNumber(v.Text())
+	wanted, _ := scalar.ParseNumber(want)
+	return isNumber && number == wanted
+}
+
+func TestEveryMySQLTypeIsImportedExactly(t *testing.T) {
+	cases := mysqlExtremes()
 	var definitions []string
 	var values, want [2][]string
 	for i, c := range cases {
@@ -133,28 +184,38 @@ func TestEveryMySQLTypeIsImportedExactly(t *testing.T) {
 			if !differs {
 				held = strings.Trim(sql, "'")
 			}
-			values[row], want[row] = append(values[row], sql), append(want[row], held)
+			values[row] = append(values[row], sql)
+			want[row] = append(want[row], held)
 		}
 	}
-	db := live.NewMySQL(t, "CREATE TABLE every (id int PRIMARY KEY, "+strings.Join(definitions, ", ")+")").With(func(c *mysql.Config) {
-		c.ParseTime, c.Params = true, map[string]string{"sql_mode": "''", "time_zone": "'+00:00'"}
+
+	create := "CREATE TABLE every (id int PRIMARY KEY, " + strings.Join(definitions, ", ") + ")"
+	db := live.NewMySQL(t, create).With(func(c *mysql.Config) {
+		c.ParseTime = true
+		c.Params = map[string]string{"sql_mode": "''", "time_zone": "'+00:00'"}
 	})
-	db.Do("INSERT INTO every VALUES (0, "+strings.Join(values[0], ", ")+"), (1, "+strings.Join(values[1], ", ")+")", "INSERT INTO every (id) VALUES (2)")
+	db.Do(
+		"INSERT INTO every VALUES (0, "+strings.Join(values[0], ", ")+"), (1, "+strings.Join(values[1], ", ")+")",
+		"INSERT INTO every (id) VALUES (2)",
+	)
+
 	hive := live.NewHive(t)
-	if stats, err := importTable(t.Context(), db.DB, hive.Session, db.Database, "every"); err != nil || stats.Written != 3 || stats.Adjusted != 2 {
+	stats, err := importTable(t.Context(), db.DB, hive.Session, db.Database, "every")
+	if err != nil || stats.Written != 3 || stats.Adjusted != 2 {
 		t.Fatal(stats, err)
 	}
+
 	got := hive.Rows("SELECT * FROM every")
 	live.Want(t, got[2:], "2"+strings.Repeat(",NULL", len(cases)))
 	for row := range 2 {
 		for i, v := range got[row][1:] {
-			number, isNumber := scalar.ParseNumber(v.Text())
-			if wanted, _ := scalar.ParseNumber(want[row][i]); v.String() != want[row][i] && (!isNumber || number != wanted) {
+			if !sameValue(v, want[row][i]) {
 				t.Errorf("%s: %q arrived as %q", cases[i][0], want[row][i], v)
 			}
 		}
 	}
 
+	// Without ZeroDatesAsNull, a zero date is a bad row.
 	source, err := ddlgen.ReadMySQL(t.Context(), db.DB, db.Database, "every")
 	live.Must(t, err)
 	rows, err := source.Rows(t.Context(), db.DB, nil)
@@ -166,18 +227,33 @@ func TestEveryMySQLTypeIsImportedExactly(t *testing.T) {
 func TestATargetThatWouldChangeValuesIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	hive := live.NewHive(t,
-		"CREATE TABLE grown (a string) PARTITIONED BY (dt string)", "ALTER TABLE grown ADD PARTITION (dt = 'x')", "ALTER TABLE grown ADD COLUMNS (b string)",
-		"CREATE EXTERNAL TABLE here (a string, b string) PARTITIONED BY (dt string)", "ALTER TABLE here ADD PARTITION (dt = 'x') LOCATION "+hivesql.Quote(dir),
-		"CREATE TABLE gbk (a string, b string) PARTITIONED BY (dt string)", "ALTER TABLE gbk SET SERDEPROPERTIES ('serialization.encoding' = 'GBK')")
+		"CREATE TABLE grown (a string) PARTITIONED BY (dt string)",
+		"ALTER TABLE grown ADD PARTITION (dt = 'x')",
+		"ALTER TABLE grown ADD COLUMNS (b string)",
+
+		"CREATE EXTERNAL TABLE here (a string, b string) PARTITIONED BY (dt string)",
+		"ALTER TABLE here ADD PARTITION (dt = 'x') LOCATION "+hivesql.Quote(dir),
+
+		"CREATE TABLE gbk (a string, b string) PARTITIONED BY (dt string)",
+		"ALTER TABLE gbk SET SERDEPROPERTIES ('serialization.encoding' = 'GBK')",
+	)
 	for _, format := range []string{"textfile", "rcfile", "avro", "orc"} {
 		hive.Do("CREATE TABLE t_" + format + " (a string, b timestamp) PARTITIONED BY (dt string) STORED AS " + format)
 	}
-	live.Must(t, os.WriteFile(filepath.Join(dir, "rows"), []byte("a\x011969-12-31 23:59:59.000001\n\uFEFFb\x01\\N\n"), 0o600))
+	const text = "a\x011969-12-31 23:59:59.000001\n\uFEFFb\x01\\N\n"
+	live.Must(t, os.WriteFile(filepath.Join(dir, "rows"), []byte(text), 0o600))
+
 	for table, want := range map[string]string{
-		"grown": "older columns", "here": "would delete the files", "gbk": "GBK", "t_rcfile": "may change values",
-		"t_textfile": "rows:2, column a", "t_avro": "rows:1, column b", "t_orc": "rows:1, column b",
+		"grown":      "older columns",
+		"here":       "would delete the files",
+		"gbk":        "GBK",
+		"t_rcfile":   "may change values",
+		"t_textfile": "rows:2, column a",
+		"t_avro":     "rows:1, column b",
+		"t_orc":      "rows:1, column b",
 	} {
-		_, err := hiveload.Load(t.Context(), hive, table, hiveload.Files{Dir: dir}, &hiveload.Options{Partition: hivesql.Partition{"dt": "x"}})
+		opts := &hiveload.Options{Partition: hivesql.Partition{"dt": "x"}}
+		_, err := hiveload.Load(t.Context(), hive, table, hiveload.Files{Dir: dir}, opts)
 		live.WantError(t, err, want)
 	}
 }

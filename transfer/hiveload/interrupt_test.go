@@ -29,7 +29,8 @@ import (
 const oldFiles = 6000
 
 func loadOneRow(ctx context.Context, hive ddlgen.Hive, opts *hiveload.Options) error {
-	_, err := transfer.Copy(ctx, hiveload.NewSink(hive, "t", opts), transfertest.NewSource(transfer.Strings("s"), transfertest.Row("new")), nil)
+	src := transfertest.NewSource(transfer.Strings("s"), transfertest.Row("new"))
+	_, err := transfer.Copy(ctx, hiveload.NewSink(hive, "t", opts), src, nil)
 	return err
 }
 
@@ -59,6 +60,16 @@ func tableIn(t *testing.T, dir string) *live.Hive {
 	return live.NewHive(t, "CREATE EXTERNAL TABLE t (s string) LOCATION "+hivesql.Quote("file://"+dir))
 }
 
+// awaitDeletion returns once Hive has begun to delete the old files, or the context has ended.
+func awaitDeletion(ctx context.Context, dir string) {
+	left := oldFiles
+	for left >= oldFiles && ctx.Err() == nil {
+		entries, _ := os.ReadDir(dir)
+		left = len(entries)
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 func TestAFaultWhileHiveMovesFilesLeavesTheTableWhole(t *testing.T) {
 	for _, fault := range []string{"cancelled", "cut"} {
 		t.Run(fault, func(t *testing.T) {
@@ -68,13 +79,11 @@ func TestAFaultWhileHiveMovesFilesLeavesTheTableWhole(t *testing.T) {
 				live.Must(t, os.WriteFile(filepath.Join(dir, fmt.Sprint("old", i)), []byte("old\n"), 0o600))
 			}
 			session, network := behindProxy(t, hive)
+
 			ctx, cancel := context.WithCancel(t.Context())
 			var watcher sync.WaitGroup
 			watcher.Go(func() {
-				for left := oldFiles; left >= oldFiles && ctx.Err() == nil; time.Sleep(5 * time.Millisecond) {
-					entries, _ := os.ReadDir(dir)
-					left = len(entries)
-				}
+				awaitDeletion(ctx, dir)
 				if fault == "cut" {
 					network.Arm(&faults.Fault{Kind: faults.Cut})
 				} else {
@@ -84,6 +93,7 @@ func TestAFaultWhileHiveMovesFilesLeavesTheTableWhole(t *testing.T) {
 			err := loadOneRow(ctx, session, nil)
 			cancel()
 			watcher.Wait()
+
 			if err != nil && (fault == "cancelled" || !strings.Contains(err.Error(), "may still finish")) {
 				t.Errorf("the load gave %v", err)
 			}
@@ -96,15 +106,19 @@ func TestFilesStayOnHDFSWhileHiveMayNeedThem(t *testing.T) {
 	hdfs, err := hdfsdir.Open(t.Context(), live.Address(t, stack.HDFS), &hdfsdir.Options{ConfDir: t.TempDir()})
 	live.Must(t, err)
 	defer hdfs.Close()
-	dir, staging := t.TempDir(), "/"+live.Name()
+	dir := t.TempDir()
+	staging := "/" + live.Name()
 	hive := tableIn(t, dir)
 	session, network := behindProxy(t, hive)
+
 	network.Arm(&faults.Fault{Kind: faults.Cut, Text: "INSERT OVERWRITE", Delivered: true})
 	failure := loadOneRow(t.Context(), session, &hiveload.Options{HDFS: hdfs, StagingDir: staging})
 	wantNewRow(t, hive, dir)
+
 	remote, err := hdfs.FS(t.Context(), staging)
 	live.Must(t, err)
-	if left, err := fs.ReadDir(remote, "."); len(left) != 1 || !strings.Contains(fmt.Sprint(failure), staging+"/"+left[0].Name()) {
+	left, err := fs.ReadDir(remote, ".")
+	if len(left) != 1 || !strings.Contains(fmt.Sprint(failure), staging+"/"+left[0].Name()) {
 		t.Errorf("the load gave %v, and left %v, %v", failure, left, err)
 	}
 	live.Must(t, hdfs.RemoveAll(t.Context(), staging))
@@ -113,5 +127,6 @@ func TestFilesStayOnHDFSWhileHiveMayNeedThem(t *testing.T) {
 func TestTheSessionKeepsItsSettings(t *testing.T) {
 	hive := tableIn(t, t.TempDir())
 	live.Must(t, loadOneRow(t.Context(), hive, nil))
-	live.Want(t, hive.Rows("SET hive.server2.close.session.on.disconnect"), "hive.server2.close.session.on.disconnect=true")
+	const setting = "hive.server2.close.session.on.disconnect"
+	live.Want(t, hive.Rows("SET "+setting), setting+"=true")
 }

@@ -94,7 +94,8 @@ func TestARenamedColumnMattersOnlyWhereFilesAreReadByName(t *testing.T) {
 func TestAValueThatTheFormatWouldChangeIsABadRow(t *testing.T) {
 	for _, c := range []struct {
 		format    ddlgen.Storage
-		page, at  string
+		page      string
+		at        string
 		badColumn string
 	}{
 		{ddlgen.Avro, "a", "2024-01-02 03:04:05.678", ""},
