@@ -21,7 +21,7 @@ func basicCodec(t reflect.Type) codec {
 	case reflect.Uint, reflect.Uint64:
 		return notNull(KindDecimal, fromUint64, setUint)
 	case reflect.Float32:
-		return notNull(KindFloat, func(from reflect.Value) Value { return float32Value(from.Float()) }, setFloat32)
+		return notNull(KindFloat, fromFloat32, setFloat32)
 	case reflect.Float64:
 		return notNull(KindFloat, func(from reflect.Value) Value { return Float(from.Float()) }, setFloat64)
 	case reflect.String:
@@ -83,6 +83,8 @@ func setFloat64(to reflect.Value, v Value) error {
 	to.SetFloat(f)
 	return err
 }
+
+func fromFloat32(from reflect.Value) Value { return float32Value(from.Float()) }
 
 func setFloat32(to reflect.Value, v Value) error {
 	f, err := v.Float64()

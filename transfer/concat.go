@@ -16,32 +16,34 @@ import (
 // The columns are those of the first source. The others must have the same names, in any order, or the first
 // Read fails with [ErrSchemaMismatch]. A column whose kind differs between them has the kind KindNull.
 func Concat(sources ...Source) Source {
-	c := &concatenated{left: slices.Clone(sources)}
+	c := &concatenated{remaining: slices.Clone(sources)}
 	if len(sources) == 0 {
 		c.err = errors.New("transfer: Concat needs a source") // an empty list is nearly always a mistake
 		return c
 	}
 
 	c.schema = slices.Clone(sources[0].Schema())
-	for i := 1; i < len(sources) && c.err == nil; i++ {
+	for i := 1; i < len(sources); i++ {
 		if err := c.align(i); err != nil {
 			c.err = fmt.Errorf("source %d of Concat: %w", i+1, err)
+			break
 		}
 	}
 	return c
 }
 
 type concatenated struct {
-	schema Schema
-	left   []Source // not yet closed; the first is being read
-	err    error
+	schema    Schema
+	remaining []Source // not yet closed; the first is being read
+	err       error
 }
 
 // align gives source i the columns of the result.
 func (c *concatenated) align(i int) error {
-	own := c.left[i].Schema()
+	own := c.remaining[i].Schema()
 	if len(own) != len(c.schema) {
-		return errkind.Errorf(ErrSchemaMismatch, "it has the columns %v, and the first has %v", own.Names(), c.schema.Names())
+		return errkind.Errorf(ErrSchemaMismatch,
+			"it has the columns %v, and the first has %v", own.Names(), c.schema.Names())
 	}
 
 	if !slices.Equal(own.Names(), c.schema.Names()) {
@@ -50,7 +52,7 @@ func (c *concatenated) align(i int) error {
 			return err
 		}
 		own = reordered
-		c.left[i] = Map(c.left[i], reordered, nil)
+		c.remaining[i] = Map(c.remaining[i], reordered, nil)
 	}
 
 	for position := range c.schema {
@@ -59,7 +61,7 @@ func (c *concatenated) align(i int) error {
 	return nil
 }
 
-// pickEach returns the columns of a schema in the order of the names, each of which must be another column's.
+// pickEach returns the columns of a schema in the order of the names. No two names may find the same column.
 func pickEach(schema Schema, names []string) (Schema, error) {
 	picked := make(Schema, len(names))
 	taken := make([]bool, len(schema))
@@ -98,14 +100,14 @@ func (c *concatenated) Read(ctx context.Context, b *Batch) error {
 }
 
 func (c *concatenated) read(ctx context.Context, b *Batch) error {
-	if len(c.left) == 0 {
+	if len(c.remaining) == 0 {
 		return io.EOF
 	}
-	current := c.left[0]
+	current := c.remaining[0]
 	if err := current.Read(ctx, b); err != io.EOF {
 		return err
 	}
-	c.left = c.left[1:]
+	c.remaining = c.remaining[1:]
 	return current.Close()
 }
 
@@ -113,9 +115,9 @@ func (c *concatenated) Close() (err error) {
 	if c.err == nil {
 		c.err = errSourceClosed
 	}
-	for _, src := range c.left {
+	for _, src := range c.remaining {
 		err = errors.Join(err, src.Close())
 	}
-	c.left = nil
+	c.remaining = nil
 	return err
 }

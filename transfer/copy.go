@@ -44,7 +44,7 @@ func (l *Ledger) reportReading() {
 
 func (l *Ledger) batchRows() int { return cmp.Or(l.options().BatchRows, defaultBatchRows) }
 
-// A flow is the way of rows from one source into one sink. Copy has one, and CopyAll one for each branch.
+// A flow moves rows from one source into one sink. Copy has one, and CopyAll one for each branch.
 type flow struct {
 	src    Source
 	dst    Sink

@@ -58,17 +58,26 @@ type closeFails struct{ transfer.Source }
 func (closeFails) Close() error { return errBoom }
 
 func TestAnyFailureAborts(t *testing.T) {
+	aborted := []string{"abort <nil>"}
 	for name, c := range map[string]struct {
 		src  transfer.Source
 		sink transfertest.Sink
 		want []string
 	}{
-		"source midway":  {src: numbers(3000).FailAfter(1500, errBoom), want: []string{"abort <nil>"}},
-		"source at end":  {src: numbers(3000).FailAfter(3000, errBoom), want: []string{"abort <nil>"}},
-		"a wrapped EOF":  {src: numbers(3).FailAfter(2, errors.Join(errBoom, io.EOF)), want: []string{"abort <nil>"}},
-		"source's Close": {src: closeFails{numbers(3)}, want: []string{"abort <nil>"}},
-		"sink midway":    {src: numbers(9000), sink: transfertest.Sink{WriteErr: errBoom, FailAfter: 1500}, want: []string{"abort <nil>"}},
-		"commit":         {src: numbers(3), sink: transfertest.Sink{CommitErr: errBoom}, want: []string{"commit", "abort <nil>"}},
+		"source midway":  {src: numbers(3000).FailAfter(1500, errBoom), want: aborted},
+		"source at end":  {src: numbers(3000).FailAfter(3000, errBoom), want: aborted},
+		"a wrapped EOF":  {src: numbers(3).FailAfter(2, errors.Join(errBoom, io.EOF)), want: aborted},
+		"source's Close": {src: closeFails{numbers(3)}, want: aborted},
+		"sink midway": {
+			src:  numbers(9000),
+			sink: transfertest.Sink{WriteErr: errBoom, FailAfter: 1500},
+			want: aborted,
+		},
+		"commit": {
+			src:  numbers(3),
+			sink: transfertest.Sink{CommitErr: errBoom},
+			want: []string{"commit", "abort <nil>"},
+		},
 	} {
 		sink := &spy{Sink: c.sink}
 		stats, err := transfer.Copy(t.Context(), sink, c.src, nil)
@@ -81,12 +90,13 @@ func TestAnyFailureAborts(t *testing.T) {
 func TestAPanicInATransformationAbortsAndReachesTheCaller(t *testing.T) {
 	sink := &spy{}
 	defer func() {
-		if p := fmt.Sprint(recover()); !strings.Contains(p, "oops") || !cmp.Equal(sink.calls, []string{"abort <nil>"}) {
+		p := fmt.Sprint(recover())
+		if !strings.Contains(p, "oops") || !cmp.Equal(sink.calls, []string{"abort <nil>"}) {
 			t.Errorf("recovered %q after calls %q", p, sink.calls)
 		}
 	}()
-	src := transfer.Map(numbers(1), nil, func(context.Context, *transfer.Record, *transfer.Record) error { panic("oops") })
-	_, _ = transfer.Copy(t.Context(), sink, src, nil)
+	explode := func(context.Context, *transfer.Record, *transfer.Record) error { panic("oops") }
+	_, _ = transfer.Copy(t.Context(), sink, transfer.Map(numbers(1), nil, explode), nil)
 }
 
 func TestOneLimitCoversTheWholeRun(t *testing.T) {
@@ -106,13 +116,16 @@ func TestOneLimitCoversTheWholeRun(t *testing.T) {
 			}
 			return nil
 		}}
+
 		var seen []string
-		stats, err := transfer.Copy(t.Context(), sink, src, &transfer.Options{MaxRejects: limit, OnReject: func(e *transfer.RowError) error {
+		note := func(e *transfer.RowError) error {
 			seen = append(seen, fmt.Sprint(e, e.Row))
 			return nil
-		}})
+		}
+		stats, err := transfer.Copy(t.Context(), sink, src, &transfer.Options{MaxRejects: limit, OnReject: note})
 		return stats, seen, err
 	}
+
 	stats, seen, err := run(2)
 	if want := []string{"row 3, column n: boom [3]", "row 7: boom [7]"}; err != nil || !cmp.Equal(seen, want) {
 		t.Errorf("got %q, %v", seen, err)
@@ -120,7 +133,9 @@ func TestOneLimitCoversTheWholeRun(t *testing.T) {
 	if want := "10 read, 7 written, 1 skipped, 2 rejected"; stats.String() != want {
 		t.Errorf("got %v, want %s", stats, want)
 	}
-	if _, _, err := run(1); !errors.Is(err, errBoom) || !strings.Contains(err.Error(), "the limit is 1): row 7") {
+
+	_, _, err = run(1)
+	if !errors.Is(err, errBoom) || !strings.Contains(err.Error(), "the limit is 1): row 7") {
 		t.Errorf("past the limit: %v", err)
 	}
 }
@@ -131,7 +146,8 @@ func TestReadingOverlapsWriting(t *testing.T) {
 			time.Sleep(time.Second)
 			return nil
 		})
-		stats, err := transfer.Copy(t.Context(), &spy{write: func() { time.Sleep(time.Second) }}, src, &transfer.Options{BatchRows: 1})
+		sink := &spy{write: func() { time.Sleep(time.Second) }}
+		stats, err := transfer.Copy(t.Context(), sink, src, &transfer.Options{BatchRows: 1})
 		if err != nil || stats.Elapsed != 11*time.Second {
 			t.Errorf("ten reads and ten writes of a simulated second took %v, %v", stats.Elapsed, err)
 		}
@@ -150,7 +166,8 @@ func TestRateLimitAndProgress(t *testing.T) {
 }
 
 func TestLargeRowsMakeSmallBatches(t *testing.T) {
-	b, big := transfer.NewBatch(transfer.Strings("s")), transfertest.Row(strings.Repeat("x", 1<<20))
+	b := transfer.NewBatch(transfer.Strings("s"))
+	big := transfertest.Row(strings.Repeat("x", 1<<20))
 	for !b.Full() {
 		b.Add(transfer.Origin{Line: 1}, big)
 	}
@@ -162,7 +179,8 @@ func TestLargeRowsMakeSmallBatches(t *testing.T) {
 func TestARateThatCannotMeetTheDeadlineIsADeadlineError(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	if _, err := transfer.Copy(ctx, &transfertest.Sink{}, numbers(2), &transfer.Options{RowsPerSecond: 0.001}); !errors.Is(err, context.DeadlineExceeded) {
+	_, err := transfer.Copy(ctx, &transfertest.Sink{}, numbers(2), &transfer.Options{RowsPerSecond: 0.001})
+	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Error(err)
 	}
 }

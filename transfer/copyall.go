@@ -170,7 +170,7 @@ func (b *branchFlow) start(ctx context.Context, fail func(error)) *task {
 		if t.err != nil {
 			fail(b.named(t.err))
 		}
-		b.tap.leave()
+		b.tap.stop()
 	})
 }
 
@@ -233,7 +233,8 @@ func (b *branchFlow) commitDespiteCancellation(ctx context.Context) error {
 	return err
 }
 
-// withCommitted asks the ledgers, since a shared transaction commits a branch before its turn.
+// withCommitted wraps err in a PartialCommitError if any branch has committed.
+// It asks the ledgers, since a shared transaction commits a branch before its turn.
 func (f *fanOut) withCommitted(err error) error {
 	var committed []string
 	for _, branch := range f.branches {

@@ -87,6 +87,7 @@ func (f *failing) Stage(context.Context) error {
 
 func TestAFailureBeforeTheCommitLeavesEveryTargetAlone(t *testing.T) {
 	failMap := func(context.Context, *transfer.Record, *transfer.Record) error { return errBoom }
+	failsAtLastRow := &transfertest.Sink{WriteErr: errBoom, FailAfter: 8999}
 	for name, c := range map[string]struct {
 		src  transfer.Source
 		last transfer.Branch
@@ -95,7 +96,7 @@ func TestAFailureBeforeTheCommitLeavesEveryTargetAlone(t *testing.T) {
 		"the source's Close": {closeFails{numbers(5)}, transfer.Branch{Sink: &failing{}}},
 		"a Begin":            {numbers(9000), transfer.Branch{Sink: &failing{at: "Begin"}}},
 		"a Map":              {numbers(9000), transfer.Branch{Sink: &failing{}, Map: failMap}},
-		"a Write":            {numbers(9000), transfer.Branch{Sink: &transfertest.Sink{WriteErr: errBoom, FailAfter: 8999}}},
+		"a Write":            {numbers(9000), transfer.Branch{Sink: failsAtLastRow}},
 		"a Stage":            {numbers(9000), transfer.Branch{Sink: &failing{at: "Stage"}}},
 	} {
 		first := &spy{}
@@ -150,7 +151,8 @@ func TestABranchThatEndsEarlyHoldsUpNoOther(t *testing.T) {
 func TestAPanicInABranchAbortsAllAndKeepsItsValue(t *testing.T) {
 	other := &spy{}
 	defer func() {
-		if value := recover(); value != errBoom || !cmp.Equal(other.calls, []string{"abort <nil>"}) {
+		value := recover()
+		if value != errBoom || !cmp.Equal(other.calls, []string{"abort <nil>"}) {
 			t.Errorf("recovered %v after calls %q", value, other.calls)
 		}
 	}()
@@ -179,8 +181,10 @@ func TestCopyAllAndItsStepsAllocateNothingForARow(t *testing.T) {
 	allocations := func(rows int) float64 {
 		return testing.AllocsPerRun(3, func() {
 			src := transfer.FromSeq(transfer.Strings("n"), func(yield func(transfer.Row, error) bool) {
-				for i := 0; i < rows && yield(row, nil); i++ {
-					continue
+				for range rows {
+					if !yield(row, nil) {
+						return
+					}
 				}
 			})
 			_, err := transfer.CopyAll(t.Context(), src, nil,
@@ -193,7 +197,9 @@ func TestCopyAllAndItsStepsAllocateNothingForARow(t *testing.T) {
 		})
 	}
 	// The margin is for the runtime's own work, and is far below one allocation for each batch of rows.
-	if few, many := allocations(10_000), allocations(210_000); many > few+50 {
+	few := allocations(10_000)
+	many := allocations(210_000)
+	if many > few+50 {
 		t.Errorf("%v allocations for 10,000 rows, and %v for 210,000", few, many)
 	}
 }
@@ -212,7 +218,10 @@ func (t tee) Write(ctx context.Context, b *transfer.Batch) error {
 func (t tee) Commit(ctx context.Context) error {
 	return errors.Join(t[0].Commit(ctx), t[1].Commit(ctx))
 }
-func (t tee) Abort(ctx context.Context) error { return errors.Join(t[0].Abort(ctx), t[1].Abort(ctx)) }
+
+func (t tee) Abort(ctx context.Context) error {
+	return errors.Join(t[0].Abort(ctx), t[1].Abort(ctx))
+}
 
 func TestSinksThatShareALedgerAddUp(t *testing.T) {
 	refuseOne := func(row transfer.Row) error {

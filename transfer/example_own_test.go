@@ -53,13 +53,13 @@ type cacheRun struct {
 	rows   int64
 }
 
-func (c *cache) sink() transfer.Sink {
-	return transfer.NewSink(func(_ context.Context, schema transfer.Schema, ledger *transfer.Ledger) (transfer.Run, error) {
-		if len(schema) != 2 {
-			return nil, errors.New("the cache takes an id and a name")
-		}
-		return &cacheRun{cache: c, ledger: ledger, names: map[int64]transfer.Value{}}, nil
-	})
+func (c *cache) sink() transfer.Sink { return transfer.NewSink(c.begin) }
+
+func (c *cache) begin(_ context.Context, schema transfer.Schema, ledger *transfer.Ledger) (transfer.Run, error) {
+	if len(schema) != 2 {
+		return nil, errors.New("the cache takes an id and a name")
+	}
+	return &cacheRun{cache: c, ledger: ledger, names: map[int64]transfer.Value{}}, nil
 }
 
 func (r *cacheRun) Write(_ context.Context, b *transfer.Batch) error {
@@ -81,7 +81,8 @@ func (r *cacheRun) Write(_ context.Context, b *transfer.Batch) error {
 
 func (r *cacheRun) Commit(context.Context) error {
 	if r.rows == 0 {
-		if err := r.ledger.CheckEmpty(true); err != nil {
+		const allowEmpty = true
+		if err := r.ledger.CheckEmpty(allowEmpty); err != nil {
 			return err
 		}
 	}

@@ -20,12 +20,14 @@ func ExampleFlatMap() {
 		transfertest.Row("18", ""),
 	)
 	columns := orders.Schema().Without("skus").With(transfer.Strings("sku")...)
-	items := transfer.FlatMap(orders, columns, func(_ context.Context, order *transfer.Record, emit func() *transfer.Record) error {
+	splitOrder := func(_ context.Context, order *transfer.Record, emit func() *transfer.Record) error {
 		for sku := range strings.FieldsSeq(order.Text("skus")) {
-			emit().Set("sku", transfer.String(sku))
+			item := emit()
+			item.Set("sku", transfer.String(sku))
 		}
 		return nil
-	})
+	}
+	items := transfer.FlatMap(orders, columns, splitOrder)
 
 	var sink transfertest.Sink
 	stats, err := transfer.Copy(context.Background(), &sink, items, nil)

@@ -26,11 +26,11 @@ var errNullField = errors.New("it cannot hold NULL: make it a pointer or a sql.N
 func codecFor(t reflect.Type) codec {
 	switch t {
 	case reflect.TypeFor[Value]():
-		return exactCodec(KindNull, func(v *Value) (Value, error) { return *v, nil }, setValue)
+		return exactCodec(KindNull, fromValue, setValue)
 	case reflect.TypeFor[time.Time]():
-		return exactCodec(KindTimestamp, func(t *time.Time) (Value, error) { return TimestampOf(*t), nil }, setTime)
+		return exactCodec(KindTimestamp, fromTime, setTime)
 	case reflect.TypeFor[big.Int]():
-		return exactCodec(KindDecimal, func(n *big.Int) (Value, error) { return Decimal(n.String()), nil }, setBigInt)
+		return exactCodec(KindDecimal, fromBigInt, setBigInt)
 	case reflect.TypeFor[big.Rat]():
 		return exactCodec(KindDecimal, fromRat, setRat)
 	}
@@ -64,10 +64,14 @@ func exactCodec[T Value | time.Time | big.Int | big.Rat](
 	}
 }
 
+func fromValue(v *Value) (Value, error) { return *v, nil }
+
 func setValue(to *Value, v Value) error {
 	*to = v
 	return nil
 }
+
+func fromTime(t *time.Time) (Value, error) { return TimestampOf(*t), nil }
 
 func setTime(to *time.Time, v Value) (err error) {
 	if v.IsNull() {
@@ -76,6 +80,8 @@ func setTime(to *time.Time, v Value) (err error) {
 	*to, err = v.Time()
 	return err
 }
+
+func fromBigInt(n *big.Int) (Value, error) { return Decimal(n.String()), nil }
 
 func setBigInt(to *big.Int, v Value) error {
 	n, ok := scalar.ParseNumber(v.Text())
@@ -135,7 +141,10 @@ func pointerCodec(t reflect.Type) codec {
 
 // isSQLNull finds sql.Null[T], sql.NullString and the like. Their own Scan would round a decimal to a float.
 func isSQLNull(t reflect.Type) bool {
-	return t.PkgPath() == "database/sql" && t.Kind() == reflect.Struct && t.NumField() == 2 && t.Field(1).Name == "Valid"
+	if t.PkgPath() != "database/sql" || t.Kind() != reflect.Struct {
+		return false
+	}
+	return t.NumField() == 2 && t.Field(1).Name == "Valid"
 }
 
 func sqlNullCodec(t reflect.Type) codec {

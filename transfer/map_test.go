@@ -31,8 +31,12 @@ func TestAMisspeltColumnFailsTheRun(t *testing.T) {
 		}
 		return nil
 	}
-	for _, src := range []transfer.Source{transfer.Map(numbers(2), nil, skipBlank), transfer.Map(numbers(2), transfer.Strings("m"), nil)} {
-		if _, err := transfertest.Collect(t.Context(), src); err == nil || !strings.Contains(err.Error(), `no column "m" among n`) {
+	for _, src := range []transfer.Source{
+		transfer.Map(numbers(2), nil, skipBlank),
+		transfer.Map(numbers(2), transfer.Strings("m"), nil),
+	} {
+		_, err := transfertest.Collect(t.Context(), src)
+		if err == nil || !strings.Contains(err.Error(), `no column "m" among n`) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -40,8 +44,8 @@ func TestAMisspeltColumnFailsTheRun(t *testing.T) {
 
 func TestNamesThatDifferInCaseStayApart(t *testing.T) {
 	schema := transfer.Strings("id", "ID")
-	got, err := transfertest.Collect(t.Context(),
-		transfer.Map(transfertest.NewSource(schema, transfertest.Row("a", "b")), transfer.Strings("ID", "id"), nil))
+	src := transfertest.NewSource(schema, transfertest.Row("a", "b"))
+	got, err := transfertest.Collect(t.Context(), transfer.Map(src, transfer.Strings("ID", "id"), nil))
 	if err != nil || !cmp.Equal(got, []transfer.Row{transfertest.Row("b", "a")}) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -69,15 +73,21 @@ func TestMapAllocatesNothingForARow(t *testing.T) {
 
 func TestARejectedRowComesWithItsOwnColumns(t *testing.T) {
 	bad := errors.New("bad")
-	src := transfer.Map(transfertest.NewSource(transfer.Strings("in", "extra"), transfertest.Row("a", "x"), transfertest.Row("b", "y")), transfer.Strings("out"),
-		func(_ context.Context, dst, src *transfer.Record) error {
-			if dst.Set("out", src.Get("extra")); src.Get("in").Text() == "a" {
-				return transfer.Reject("in", bad)
-			}
-			return nil
-		})
+	in := transfertest.NewSource(transfer.Strings("in", "extra"),
+		transfertest.Row("a", "x"),
+		transfertest.Row("b", "y"),
+	)
+	src := transfer.Map(in, transfer.Strings("out"), func(_ context.Context, dst, src *transfer.Record) error {
+		dst.Set("out", src.Get("extra"))
+		if src.Get("in").Text() == "a" {
+			return transfer.Reject("in", bad)
+		}
+		return nil
+	})
+	rejectsAll := &transfertest.Sink{Check: func(transfer.Row) error { return bad }}
+
 	var got []string
-	_, err := transfer.Copy(t.Context(), &transfertest.Sink{Check: func(transfer.Row) error { return bad }}, src, &transfer.Options{
+	_, err := transfer.Copy(t.Context(), rejectsAll, src, &transfer.Options{
 		MaxRejects: 2,
 		OnReject: func(e *transfer.RowError) error {
 			got = append(got, fmt.Sprint(e.Schema.Names(), e.Row))

@@ -6,7 +6,7 @@ import (
 )
 
 // readAhead calls use with each batch of src, on this goroutine, while another goroutine reads the next.
-// The batches are like the empty one. When it returns, the source is no longer in use.
+// It uses two batches: empty, and another like it. When it returns, the source is no longer in use.
 func readAhead(ctx context.Context, src Source, empty *Batch, use func(*Batch) error) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	r := &reader{src: src, filled: make(chan *Batch, 2), free: make(chan *Batch, 2)}
@@ -18,7 +18,8 @@ func readAhead(ctx context.Context, src Source, empty *Batch, use func(*Batch) e
 	)
 	defer func() {
 		cancel()
-		if readErr := reading.wait(); err == nil {
+		readErr := reading.wait()
+		if err == nil {
 			err = readErr
 		}
 	}()

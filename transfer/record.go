@@ -61,15 +61,18 @@ func (r *Record) load(origin Origin, row Row) {
 
 // Get returns the value of a column.
 func (r *Record) Get(name string) Value {
-	if i := r.columns.position(name); i >= 0 && !r.row[i].IsNull() {
-		return r.row[i]
+	i := r.columns.position(name)
+	// A NULL is made anew, so that a step's unset marker never reaches the caller.
+	if i < 0 || r.row[i].IsNull() {
+		return Null()
 	}
-	return Null()
+	return r.row[i]
 }
 
 // Set changes the value of a column.
 func (r *Record) Set(name string, v Value) {
-	if i := r.columns.position(name); i >= 0 {
+	i := r.columns.position(name)
+	if i >= 0 {
 		r.row[i] = v
 	}
 }

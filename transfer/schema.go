@@ -42,13 +42,16 @@ func (s Schema) Names() []string {
 // Index finds a column. An exact match wins; otherwise letter case is ignored, because Hive reports names
 // in lower case. If no column has the name, or more than one, the error wraps [ErrSchemaMismatch].
 func (s Schema) Index(name string) (int, error) {
-	switch found := s.find(name); len(found) {
+	found := s.find(name)
+	switch len(found) {
 	case 0:
-		return -1, errkind.Errorf(ErrSchemaMismatch, "there is no column %q among %s", name, strings.Join(s.Names(), ", "))
+		return -1, errkind.Errorf(ErrSchemaMismatch,
+			"there is no column %q among %s", name, strings.Join(s.Names(), ", "))
 	case 1:
 		return found[0], nil
 	default:
-		return -1, errkind.Errorf(ErrSchemaMismatch, "columns %d and %d are both called %q", found[0]+1, found[1]+1, name)
+		return -1, errkind.Errorf(ErrSchemaMismatch,
+			"columns %d and %d are both called %q", found[0]+1, found[1]+1, name)
 	}
 }
 
@@ -58,6 +61,7 @@ func (s Schema) find(name string) []int {
 	for i, c := range s {
 		switch {
 		case c.Kind == kindMisnamed:
+			continue // a mistake that Without has recorded, and no column
 		case c.Name == name:
 			exact = append(exact, i)
 		case strings.EqualFold(c.Name, name):
@@ -90,7 +94,7 @@ const kindMisnamed Kind = 255
 // Without returns a copy that lacks the named columns. If a name is not that of exactly one column,
 // any run that uses the result fails, so a misspelling cannot let a column through.
 func (s Schema) Without(names ...string) Schema {
-	result := append(Schema{}, s...)
+	result := append(Schema{}, s...) // never nil, which to Map means all the columns
 	for _, name := range names {
 		if i, err := result.Index(name); err == nil {
 			result = slices.Delete(result, i, i+1)

@@ -17,11 +17,17 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
+// stringRows returns one row of one column for each value.
 func stringRows(values ...string) (rows []transfer.Row) {
 	for _, v := range values {
 		rows = append(rows, transfertest.Row(v))
 	}
 	return rows
+}
+
+// stringSource returns a source of those rows, whose column is called s.
+func stringSource(values ...string) transfer.Source {
+	return transfer.FromSlice(transfer.Strings("s"), stringRows(values...))
 }
 
 func TestTheCombinatorsKeepTheContract(t *testing.T) {
@@ -39,7 +45,9 @@ func TestTheCombinatorsKeepTheContract(t *testing.T) {
 		},
 		"Concat": {
 			func(src transfer.Source) transfer.Source {
-				return transfer.Concat(transfer.FromSlice(transfer.Strings("S"), nil), src, transfer.FromSlice(schema, nil))
+				before := transfer.FromSlice(transfer.Strings("S"), nil)
+				after := transfer.FromSlice(schema, nil)
+				return transfer.Concat(before, src, after)
 			},
 			input,
 		},
@@ -52,7 +60,7 @@ func TestTheCombinatorsKeepTheContract(t *testing.T) {
 }
 
 func TestFlatMapKeepsAllOrNoneOfAnInputsRows(t *testing.T) {
-	src := transfer.FlatMap(numbers(3), nil, func(_ context.Context, src *transfer.Record, emit func() *transfer.Record) error {
+	makeTwo := func(_ context.Context, src *transfer.Record, emit func() *transfer.Record) error {
 		first := emit()
 		second := emit()
 		first.Set("n", transfer.Int(-src.Int64("n")))
@@ -61,10 +69,13 @@ func TestFlatMapKeepsAllOrNoneOfAnInputsRows(t *testing.T) {
 			return transfer.Reject("n", errBoom)
 		}
 		return nil
-	})
+	}
+	src := transfer.FlatMap(numbers(3), nil, makeTwo)
+
 	var sink transfertest.Sink
 	stats, err := transfer.Copy(t.Context(), &sink, src, &transfer.Options{MaxRejects: 1})
-	if got := fmt.Sprint(sink.Rows, stats, err); got != "[[-1] [10] [-3] [30]] 3 read, 4 written, 0 skipped, 1 rejected <nil>" {
+	const want = "[[-1] [10] [-3] [30]] 3 read, 4 written, 0 skipped, 1 rejected <nil>"
+	if got := fmt.Sprint(sink.Rows, stats, err); got != want {
 		t.Error(got)
 	}
 }
@@ -81,7 +92,11 @@ func TestAMistakeInANameCannotHide(t *testing.T) {
 		{transfer.Strings("shpo"), keep, `column "shpo" is never set, and the input's "shop" is never read`},
 		{transfer.Strings("userId"), keep, `the input's "user_id"`},
 		{transfer.Strings("shop", "pv1").Without("pv"), keep, `Without names "pv"`},
-		{transfer.Strings("shop").Without("secret").With(transfer.Column{Name: "secret"}), nil, `Without names "secret"`},
+		{
+			transfer.Strings("shop").Without("secret").With(transfer.Column{Name: "secret"}),
+			nil,
+			`Without names "secret"`,
+		},
 		{transfer.Strings("shop", "note", "pv2"), keep, "[[a NULL NULL]]"},
 		{in.Without("pv1", "user_id")[:1].With(transfer.Column{Name: "SHOP"}), nil, "[[a]]"},
 		{transfer.Strings("id"), func(_ context.Context, dst, src *transfer.Record) error {
@@ -108,14 +123,14 @@ func TestAGetterThatFailsMakesItsRowBad(t *testing.T) {
 		}
 		return nil
 	}
-	src := transfer.Map(transfer.FromSlice(transfer.Strings("s"), stringRows("1", "x", "0", "2")), nil, skipZero)
+	src := transfer.Map(stringSource("1", "x", "0", "2"), nil, skipZero)
 	stats, err := transfer.Copy(t.Context(), &transfertest.Sink{}, src, &transfer.Options{MaxRejects: 9})
 	if err != nil || stats.String() != "4 read, 2 written, 1 skipped, 1 rejected" {
 		t.Error(stats, err)
 	}
 
 	var last error
-	for record, err := range transfer.Records(t.Context(), transfer.FromSlice(transfer.Strings("s"), stringRows("x"))) {
+	for record, err := range transfer.Records(t.Context(), stringSource("x")) {
 		last = err
 		if err == nil {
 			record.Time("s")
@@ -140,7 +155,8 @@ func TestAWrappedRejectKeepsItsContext(t *testing.T) {
 func TestConcatRefusesOtherColumnsBeforeAnyRow(t *testing.T) {
 	for _, other := range []transfer.Schema{transfer.Strings("m"), transfer.Strings("n", "m")} {
 		src := transfer.Concat(numbers(1), transfer.FromSlice(other, nil))
-		if err := src.Read(t.Context(), transfer.NewBatch(src.Schema())); !errors.Is(err, transfer.ErrSchemaMismatch) {
+		err := src.Read(t.Context(), transfer.NewBatch(src.Schema()))
+		if !errors.Is(err, transfer.ErrSchemaMismatch) {
 			t.Errorf("%v gave %v", other, err)
 		}
 	}
@@ -153,13 +169,14 @@ func TestConcatRefusesOtherColumnsBeforeAnyRow(t *testing.T) {
 func TestASequenceCannotEndARunQuietly(t *testing.T) {
 	yieldsEOF := func(yield func(transfer.Row, error) bool) { yield(nil, io.EOF) }
 	// Structs stops at its first bad row, so that must not pass for one row among many.
-	stopsAtABadRow := transfer.Structs[struct{ S int }](t.Context(), transfer.FromSlice(transfer.Strings("s"), stringRows("x", "1")))
+	stopsAtABadRow := transfer.Structs[struct{ S int }](t.Context(), stringSource("x", "1"))
 	for _, src := range []transfer.Source{
 		transfer.FromSeq(transfer.Strings("s"), yieldsEOF),
 		transfer.FromSlice(transfer.Strings("a", "b"), stringRows("short")),
 		transfer.FromStructs(stopsAtABadRow),
 	} {
-		if stats, err := transfer.Copy(t.Context(), &transfertest.Sink{}, src, &transfer.Options{MaxRejects: 9}); err == nil {
+		stats, err := transfer.Copy(t.Context(), &transfertest.Sink{}, src, &transfer.Options{MaxRejects: 9})
+		if err == nil {
 			t.Errorf("the run succeeded: %v", stats)
 		}
 	}
@@ -168,7 +185,8 @@ func TestASequenceCannotEndARunQuietly(t *testing.T) {
 func TestOnRejectAndOnProgressNeverOverlap(t *testing.T) {
 	var inside atomic.Int32
 	callback := func() {
-		if inside.Add(1) > 1 {
+		running := inside.Add(1)
+		if running > 1 {
 			t.Error("two callbacks overlap")
 		}
 		time.Sleep(100 * time.Microsecond)
@@ -189,7 +207,8 @@ func TestOnRejectAndOnProgressNeverOverlap(t *testing.T) {
 			return nil
 		},
 	}
-	if _, err := transfer.Copy(t.Context(), &transfertest.Sink{}, transfer.Map(numbers(200), nil, rejectOdd), opts); err != nil {
+	src := transfer.Map(numbers(200), nil, rejectOdd)
+	if _, err := transfer.Copy(t.Context(), &transfertest.Sink{}, src, opts); err != nil {
 		t.Error(err)
 	}
 }
@@ -199,13 +218,17 @@ func TestNothingIsReadAheadOfAHugeRow(t *testing.T) {
 		huge := transfertest.Row(strings.Repeat("x", 5<<20))
 		var read, written atomic.Int32
 		src := transfer.FromSeq(transfer.Strings("s"), func(yield func(transfer.Row, error) bool) {
-			for read.Add(1) <= 3 && yield(huge, nil) {
-				continue
+			for range 3 {
+				read.Add(1)
+				if !yield(huge, nil) {
+					return
+				}
 			}
 		})
 		sink := &spy{write: func() {
 			synctest.Wait()
-			if read.Load() != written.Add(1) {
+			written.Add(1)
+			if read.Load() != written.Load() {
 				t.Errorf("%d rows are read while row %d is written", read.Load(), written.Load())
 			}
 		}}

@@ -37,7 +37,7 @@ func sqlKind(name string) Kind {
 type sqlCell struct {
 	value *Value
 	kind  Kind
-	bit   bool
+	bit   bool // a BIT column, whose bytes are one number
 }
 
 // Scan implements sql.Scanner.

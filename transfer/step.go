@@ -17,7 +17,7 @@ type step struct {
 
 	carry     []int // for each output column, the input column of its name, or -1
 	ambiguous []int // the output columns whose name the input has twice
-	anyOutput bool
+	anyOutput bool  // whether any row has been kept
 	err       error // a mistake in a name, or io.EOF once the step has finished
 }
 
@@ -38,7 +38,8 @@ func newStep(in, out Schema) *step {
 	s.err = errors.Join(in.check(), out.check())
 	for i, c := range out {
 		from := -1
-		switch found := in.find(c.Name); {
+		found := in.find(c.Name)
+		switch {
 		case len(found) == 1:
 			from = found[0]
 		case len(found) > 1:
@@ -83,7 +84,8 @@ func (s *step) judge(b *Batch, result error, outputs ...*Record) (keep bool, err
 		return false, s.failure(misnamed)
 	}
 	// A getter that failed gave the function a zero, so a skip or a success cannot be trusted.
-	if bad := s.failedGetter(outputs); bad != nil && (result == nil || errors.Is(result, ErrSkip)) {
+	claimsNoFault := result == nil || errors.Is(result, ErrSkip)
+	if bad := s.failedGetter(outputs); bad != nil && claimsNoFault {
 		result = bad
 	}
 
@@ -148,7 +150,8 @@ func (s *step) finish(ctx context.Context, b *Batch) error {
 				"correct the name, or set the column to NULL in the function", c.Name, meant)
 			break
 		}
-		b.Ledger().Logger().WarnContext(ctx, "a new column is never set, so it is NULL in every row", "column", c.Name)
+		b.Ledger().Logger().WarnContext(ctx,
+			"a new column is never set, so it is NULL in every row", "column", c.Name)
 	}
 	return s.err
 }
@@ -169,16 +172,17 @@ func (s *step) unreadInputLike(name string) string {
 	return ""
 }
 
-// nearlySame reports whether two names differ only in case, underscores, and one slip of the finger.
+// nearlySame reports whether two names differ only in case, underscores, and one typing error.
 // Names that differ in a digit, such as pv1 and pv2, are different on purpose.
 func nearlySame(a, b string) bool {
 	a = strings.ToLower(strings.ReplaceAll(a, "_", ""))
 	b = strings.ToLower(strings.ReplaceAll(b, "_", ""))
-	const shortest = 3 // below this, any two names are one slip apart
+	const shortest = 3 // below this, any two names are one error apart
 	if min(len(a), len(b)) < shortest {
 		return a == b
 	}
 
+	// What is left after the common start and end is the difference.
 	for a != "" && b != "" && a[0] == b[0] {
 		a = a[1:]
 		b = b[1:]

@@ -131,7 +131,8 @@ func TestAValueThatDoesNotFitNamesItsField(t *testing.T) {
 		"a fraction in a big.Int":      intoField[big.Int](t, transfer.Decimal("1.5")),
 		"a scanner's own error":        intoField[stamp](t, transfer.String("soon")),
 	} {
-		if _, ok := errors.AsType[*transfer.RowError](err); !ok || !strings.Contains(err.Error(), "row 1, column v: field V") {
+		_, isRowError := errors.AsType[*transfer.RowError](err)
+		if !isRowError || !strings.Contains(err.Error(), "row 1, column v: field V") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -167,13 +168,22 @@ func FuzzValueJSON(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, v := range []transfer.Value{transfer.Decimal(text), transfer.String(text), transfer.Float(math.Inf(1))} {
+		values := []transfer.Value{transfer.Decimal(text), transfer.String(text), transfer.Float(math.Inf(1))}
+		for _, v := range values {
 			encoded, err := v.MarshalJSON()
-			if err == nil && !json.Valid(encoded) {
+			if err != nil {
+				continue
+			}
+			if !json.Valid(encoded) {
 				t.Fatalf("%#v gave %s", v, encoded)
 			}
+			if v.Kind() == transfer.KindDecimal {
+				continue // it is a JSON number, and the others are strings
+			}
+
 			var back string
-			if err == nil && v.Kind() != transfer.KindDecimal && (json.Unmarshal(encoded, &back) != nil || back != v.Text()) {
+			err = json.Unmarshal(encoded, &back)
+			if err != nil || back != v.Text() {
 				t.Fatalf("%#v came back as %q", v, back)
 			}
 		}

@@ -10,10 +10,10 @@ type tap struct {
 	schema  Schema
 	offered chan *Batch   // closed at the end of the source
 	copied  chan struct{} // answers each offer
-	left    chan struct{} // closed when the branch reads no more
+	stopped chan struct{} // closed when the branch reads no more
 
 	batch *Batch // on offer, and partly copied
-	next  int
+	next  int    // its first row that has not been copied
 }
 
 func newTap(schema Schema) *tap {
@@ -21,26 +21,26 @@ func newTap(schema Schema) *tap {
 		schema:  schema,
 		offered: make(chan *Batch),
 		copied:  make(chan struct{}, 1),
-		left:    make(chan struct{}),
+		stopped: make(chan struct{}),
 	}
 }
 
 func (t *tap) offer(b *Batch) {
 	select {
 	case t.offered <- b:
-	case <-t.left:
+	case <-t.stopped:
 	}
 }
 
 func (t *tap) awaitCopy() {
 	select {
 	case <-t.copied:
-	case <-t.left:
+	case <-t.stopped:
 	}
 }
 
-func (t *tap) end()   { close(t.offered) }
-func (t *tap) leave() { close(t.left) }
+func (t *tap) end()  { close(t.offered) }
+func (t *tap) stop() { close(t.stopped) }
 
 func (t *tap) Schema() Schema { return t.schema }
 func (t *tap) Close() error   { return nil }

@@ -11,36 +11,11 @@ import (
 	"github.com/hivebridge/hivebridge/internal/scalar"
 )
 
-// Kind is what a Value holds.
-type Kind uint8
-
-// The kinds. Arrays, maps, structs and intervals travel as KindString.
-const (
-	KindNull Kind = iota // as a column's kind: not known
-	KindBool
-	KindInt
-	KindFloat
-	KindDecimal
-	KindString
-	KindBytes
-	KindDate
-	KindTimestamp
-)
-
-// String returns the kind's name, such as "decimal".
-func (k Kind) String() string {
-	names := [...]string{"null", "bool", "int", "float", "decimal", "string", "bytes", "date", "timestamp"}
-	if int(k) < len(names) {
-		return names[k]
-	}
-	return "kind " + strconv.Itoa(int(k))
-}
-
 // Value is one cell. The zero Value is NULL. Values are immutable, and == compares them.
 type Value struct {
 	kind Kind
-	bits uint64
-	text string
+	bits uint64 // a boolean, an integer or a float
+	text string // any other kind
 }
 
 // Null returns NULL.
@@ -97,7 +72,7 @@ func (v Value) Equal(w Value) bool { return v == w }
 
 // Text returns the exact text of v, or its bytes. NULL gives "". Floats are written as Hive writes them.
 func (v Value) Text() string {
-	if v.kind >= KindDecimal {
+	if v.kind.heldAsText() {
 		return v.text
 	}
 	return string(v.Append(make([]byte, 0, 32)))
@@ -130,7 +105,7 @@ func (v Value) GoString() string {
 	if v.IsNull() {
 		return "NULL"
 	}
-	if v.kind >= KindDecimal {
+	if v.kind.heldAsText() {
 		return fmt.Sprintf("%v(%q)", v.kind, v.text)
 	}
 	return fmt.Sprintf("%v(%v)", v.kind, v.Text())
@@ -186,7 +161,8 @@ func (v Value) Float64() (float64, error) {
 
 // Bool returns v as a boolean, if it is one, or is 1, 0, "true" or "false" in any letter case.
 func (v Value) Bool() (bool, error) {
-	switch text := v.Text(); {
+	text := v.Text()
+	switch {
 	case text == "1" || strings.EqualFold(text, "true"):
 		return true, nil
 	case text == "0" || strings.EqualFold(text, "false"):

@@ -15,7 +15,12 @@ func TestConversionsAreExactOrFail(t *testing.T) {
 	if n, err := transfer.Decimal("21.00").Int64(); n != 21 || err != nil {
 		t.Errorf("got %d, %v", n, err)
 	}
-	for _, v := range []transfer.Value{transfer.Null(), transfer.Float(1.5), transfer.Decimal("9223372036854775808"), transfer.String("")} {
+	for _, v := range []transfer.Value{
+		transfer.Null(),
+		transfer.Float(1.5),
+		transfer.Decimal("9223372036854775808"),
+		transfer.String(""),
+	} {
 		if n, err := v.Int64(); err == nil {
 			t.Errorf("%v became %d", v, n)
 		}
@@ -46,7 +51,8 @@ func TestValuesKeepTheirKindInSQLAndInMessages(t *testing.T) {
 		{transfer.TimestampOf(at), "2014-12-11 23:30:05.25", `timestamp("2014-12-11 23:30:05.25")`},
 	} {
 		got, err := driver.DefaultParameterConverter.ConvertValue(c.value)
-		if shown := fmt.Sprintf("%#v", c.value); err != nil || !cmp.Equal(got, c.argument) || shown != c.shown {
+		shown := fmt.Sprintf("%#v", c.value)
+		if err != nil || !cmp.Equal(got, c.argument) || shown != c.shown {
 			t.Errorf("%s gave %#v, %s, %v", c.shown, got, shown, err)
 		}
 	}

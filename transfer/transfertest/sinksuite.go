@@ -91,7 +91,7 @@ func (t sinkTest) mustFail(call string, err error) {
 	}
 }
 
-func (t sinkTest) holds(want []transfer.Row) {
+func (t sinkTest) wantRows(want []transfer.Row) {
 	t.Helper()
 	sorted := func(rows []transfer.Row) []transfer.Row {
 		return slices.SortedFunc(slices.Values(rows), func(a, b transfer.Row) int {
@@ -118,11 +118,11 @@ func (t sinkTest) writesExactly() {
 	if stats.Read != sampleSize || stats.Written != sampleSize {
 		t.Errorf("the counts are %v", stats)
 	}
-	t.holds(rows)
+	t.wantRows(rows)
 
 	if !t.target.Appends {
 		t.write(rows, nil)
-		t.holds(rows)
+		t.wantRows(rows)
 	}
 }
 
@@ -154,7 +154,7 @@ func (t sinkTest) failsCleanly() {
 		t.write(fresh, nil)
 		old = rows
 	}
-	t.holds(old)
+	t.wantRows(old)
 }
 
 func (t sinkTest) abortsAfterStaging(rows []transfer.Row) {
@@ -173,25 +173,27 @@ func (t sinkTest) rejectsBadRows() {
 		t.Skip("the target has no BadRow")
 	}
 	rows := sampleRows()
-	mixed := slices.Insert(slices.Clone(rows), 1200, t.target.BadRow)
+	const badLine = 1201 // in the second batch
+	mixed := slices.Insert(slices.Clone(rows), badLine-1, t.target.BadRow)
 	_, err := t.copy(t.target.Sink(), mixed, nil)
-	if bad, ok := errors.AsType[*transfer.RowError](err); !ok || bad.Origin.Line != 1201 {
+	if bad, ok := errors.AsType[*transfer.RowError](err); !ok || bad.Origin.Line != badLine {
 		t.Errorf("without a limit: %v", err)
 	}
 
-	thrice := slices.Concat([]transfer.Row{t.target.BadRow}, mixed, []transfer.Row{t.target.BadRow})
-	if !t.target.NoRollback || !t.target.Appends { // or what stays of the runs would double
-		_, err = t.copy(t.target.Sink(), thrice, &transfer.Options{MaxRejects: 2})
+	threeBad := slices.Concat([]transfer.Row{t.target.BadRow}, mixed, []transfer.Row{t.target.BadRow})
+	// In a target that appends and cannot roll back, this run's rows would stay and be doubled by the next.
+	if !t.target.NoRollback || !t.target.Appends {
+		_, err = t.copy(t.target.Sink(), threeBad, &transfer.Options{MaxRejects: 2})
 		if !errors.Is(err, transfer.ErrTooManyRejects) {
 			t.Errorf("past the limit: %v", err)
 		}
 	}
 	if !t.target.NoRollback {
-		t.holds(nil)
+		t.wantRows(nil)
 	}
 
 	var lines []int64
-	stats := t.write(thrice, &transfer.Options{MaxRejects: 3, OnReject: func(bad *transfer.RowError) error {
+	stats := t.write(threeBad, &transfer.Options{MaxRejects: 3, OnReject: func(bad *transfer.RowError) error {
 		lines = append(lines, bad.Origin.Line)
 		if bad.Err == nil || len(bad.Row) != len(sampleSchema()) {
 			t.Errorf("a rejected row lacks its cause or its values: %#v", bad)
@@ -199,10 +201,11 @@ func (t sinkTest) rejectsBadRows() {
 		return nil
 	}})
 	slices.Sort(lines)
-	if !slices.Equal(lines, []int64{1, 1202, sampleSize + 3}) || stats.Written != sampleSize || stats.Rejected != 3 {
+	wantLines := []int64{1, badLine + 1, sampleSize + 3}
+	if !slices.Equal(lines, wantLines) || stats.Written != sampleSize || stats.Rejected != 3 {
 		t.Errorf("rejected rows %v; the counts are %v", lines, stats)
 	}
-	t.holds(rows)
+	t.wantRows(rows)
 }
 
 func (t sinkTest) keepsTheOrder() {
@@ -231,7 +234,7 @@ func (t sinkTest) keepsTheOrder() {
 	t.mustFail("Write after Commit", sink.Write(ctx, sampleBatch(rows...)))
 	t.mustFail("a second Commit", sink.Commit(ctx))
 	t.must(sink.Abort(ctx))
-	t.holds(rows)
+	t.wantRows(rows)
 }
 
 func (t sinkTest) tellsRejectedFromEmpty() {
@@ -254,9 +257,9 @@ func (t sinkTest) tellsRejectedFromEmpty() {
 			t.Errorf("a run that rejected every row gave %v", err)
 		}
 	}
-	t.holds(old)
+	t.wantRows(old)
 
 	_, err := t.copy(t.target.EmptyingSink(), nil, nil)
 	t.must(err)
-	t.holds(nil)
+	t.wantRows(nil)
 }

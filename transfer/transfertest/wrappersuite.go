@@ -38,7 +38,8 @@ func TestWrapper(t *testing.T, w Wrapping) {
 	})
 	t.Run("passes on a failure, and closes what it wraps", func(t *testing.T) {
 		broken := errors.New("the source broke")
-		if _, err := Collect(t.Context(), w.Wrap(NewSource(w.Schema, w.Input...).FailAfter(1, broken))); !errors.Is(err, broken) {
+		src := NewSource(w.Schema, w.Input...).FailAfter(1, broken)
+		if _, err := Collect(t.Context(), w.Wrap(src)); !errors.Is(err, broken) {
 			t.Errorf("got %v", err)
 		}
 
