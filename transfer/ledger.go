@@ -218,8 +218,8 @@ func Shared[K comparable, V any](l *Ledger, key K, create func() V) V {
 	}
 	// With V in the key, two packages that use one key for different things never meet.
 	type typedKey struct {
-		key  K
-		kind *V
+		key K
+		_   *V
 	}
 	value, found := l.parent.shared.Load(typedKey{key: key})
 	if !found {
