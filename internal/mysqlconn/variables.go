@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -21,10 +22,9 @@ var forReading = map[string]string{
 // The time zone is not among them: it is how the caller says what a TIMESTAMP means.
 var pinned = map[string]string{
 	// The server must tell of every loss, in the words that we look for.
-	"sql_notes":       "ON",
-	"note_verbosity":  "basic,explain",
-	"max_error_count": "2048",
-	"lc_messages":     "en_US",
+	"sql_notes":      "ON",
+	"note_verbosity": "basic,explain",
+	"lc_messages":    "en_US",
 
 	// It must check what the table declares.
 	"foreign_key_checks":      "ON",
@@ -47,6 +47,7 @@ var isolationVariables = []string{"transaction_isolation", "tx_isolation"}
 // observed are only read.
 var observed = []string{
 	"version", "max_allowed_packet", "local_infile", "wsrep_on", "transaction_read_only", "tx_read_only",
+	"max_error_count",
 }
 
 // keptModes are the modes that say how the caller's own SQL is written, or that only refuse more.
@@ -73,8 +74,23 @@ func (s *Session) pinVariables(ctx context.Context) error {
 	if err := s.Set(ctx, wantedValues(s.inherited)); err != nil {
 		return err
 	}
+	s.listEnoughWarnings(ctx)
 	// Without autocommit, a connection can come with an old snapshot.
 	return s.Do(ctx, "ROLLBACK")
+}
+
+// enoughWarnings is one for each row of a statement, and MySQL's default.
+const enoughWarnings = 1024
+
+// listEnoughWarnings may be refused, since MySQL wants a privilege for it. The count of warnings is right in any case.
+func (s *Session) listEnoughWarnings(ctx context.Context) {
+	const name = "max_error_count"
+	if listed, _ := strconv.Atoi(s.inherited[name]); listed >= enoughWarnings {
+		return
+	}
+	if s.Set(ctx, map[string]string{name: strconv.Itoa(enoughWarnings)}) != nil {
+		delete(s.changed, name)
+	}
 }
 
 // readFirstVariables works under any limit on rows, and any character set for results.

@@ -73,11 +73,18 @@ func TestEachModeKeepsTheSinkContract(t *testing.T) {
 					}
 					db.Do("INSERT INTO t VALUES " + strings.Join(tuples, ","))
 				}
+				var emptying func() transfer.Sink
+				if strings.HasPrefix(name, "replace") {
+					emptying = func() transfer.Sink {
+						return mysqlsink.Replace(db.DB, "t", mysqlsink.All(), &mysqlsink.Options{AllowEmpty: true})
+					}
+				}
 				return transfertest.Target{
-					Sink:    func() transfer.Sink { return open(db) },
-					Rows:    func() []transfer.Row { return db.Rows("SELECT * FROM t WHERE NOT name <=> 'untouched'") },
-					BadRow:  transfer.Row{transfer.Int(2499), transfer.String("refused")},
-					Appends: strings.HasPrefix(name, "append"),
+					EmptyingSink: emptying,
+					Sink:         func() transfer.Sink { return open(db) },
+					Rows:         func() []transfer.Row { return db.Rows("SELECT * FROM t WHERE NOT name <=> 'untouched'") },
+					BadRow:       transfer.Row{transfer.Int(2499), transfer.String("refused")},
+					Appends:      strings.HasPrefix(name, "append"),
 				}
 			})
 		})

@@ -5,15 +5,12 @@
 package spool
 
 import (
-	"cmp"
-	"crypto/rand"
 	"encoding/binary"
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
-	"runtime"
 
+	"github.com/hivebridge/hivebridge/internal/tempfile"
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
@@ -58,17 +55,10 @@ const largeText = 1 << 20
 
 // New makes a spool in dir, or in the system's folder for temporary files.
 func New(dir string, columns int, limits Limits) (*Spool, error) {
-	name := filepath.Join(cmp.Or(dir, os.TempDir()), "hivebridge-"+rand.Text())
-	flags := os.O_RDWR | os.O_CREATE | os.O_EXCL
-	if runtime.GOOS == "windows" {
-		const deleteOnClose = 0x04000000
-		flags |= deleteOnClose
-	}
-	file, err := os.OpenFile(name, flags, 0o600)
+	file, err := tempfile.New(dir)
 	if err != nil {
 		return nil, fmt.Errorf("making the spool, whose folder is the SpoolDir option: %w", err)
 	}
-	_ = os.Remove(name) // now it vanishes with the process; Windows has the flag instead
 	return &Spool{file: file, columns: columns, limits: limits}, nil
 }
 

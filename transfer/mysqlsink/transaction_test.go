@@ -1,0 +1,130 @@
+//go:build integration
+
+package mysqlsink_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
+	"github.com/hivebridge/hivebridge/transfer/transfertest"
+)
+
+func ordersAndItems(t *testing.T) (*live.MySQL, []transfer.Branch) {
+	db := live.NewMySQL(t, "CREATE TABLE orders (id int PRIMARY KEY)",
+		"CREATE TABLE items (id int, n int, CHECK (n > 0), FOREIGN KEY (id) REFERENCES orders (id) ON DELETE CASCADE)",
+		"INSERT INTO orders VALUES (7)", "INSERT INTO items VALUES (7, 7)")
+	db.SetMaxOpenConns(1)
+	return db, []transfer.Branch{
+		{Sink: mysqlsink.Replace(db.DB, "orders", mysqlsink.All(), nil), Columns: transfer.Strings("id")},
+		{Sink: mysqlsink.Replace(db.DB, "items", mysqlsink.All(), nil)},
+	}
+}
+
+const bothTables = "SELECT id, n FROM orders LEFT JOIN items USING (id) ORDER BY id"
+
+func TestSinksOnOnePoolShareATransaction(t *testing.T) {
+	db, branches := ordersAndItems(t)
+	_, err := transfer.CopyAll(t.Context(), source("id,n", "1,1;2,-1"), nil, branches...)
+	live.WantError(t, err, "items", "row 2")
+	live.Want(t, db.Rows(bothTables), "7,7")
+
+	stats, err := transfer.CopyAll(t.Context(), source("id,n", "1,1;2,-1"), &transfer.Options{MaxRejects: 1}, branches...)
+	if err != nil || stats[0].Written != 2 || stats[1].Written != 1 || stats[1].Rejected != 1 {
+		t.Error(stats, err)
+	}
+	live.Want(t, db.Rows(bothTables), "1,1;2,NULL")
+}
+
+// staging is a sink that only runs a function in its Stage.
+type staging struct {
+	transfertest.Sink
+	stage func() error
+}
+
+func (s *staging) Stage(context.Context) error { return s.stage() }
+
+func TestAStagedTransactionWaitsForTheOtherBranches(t *testing.T) {
+	db, branches := ordersAndItems(t)
+	broken := errors.New("the last branch broke")
+	last := transfer.Branch{Sink: &staging{stage: func() error { return broken }}}
+
+	_, err := transfer.CopyAll(t.Context(), source("id,n", "1,1"), nil, append(branches, last)...)
+	if !errors.Is(err, broken) {
+		t.Error(err)
+	}
+	live.Want(t, db.Rows(bothTables), "7,7")
+}
+
+func TestATransactionThatIsLostAfterItsStageIsWrittenAgain(t *testing.T) {
+	db, branches := ordersAndItems(t)
+	id := db.Rows("SELECT CONNECTION_ID()")[0][0].Text()
+	admin := withOptions(t, db, "autocommit=1")
+	last := transfer.Branch{Sink: &staging{stage: func() error {
+		_, err := admin.ExecContext(t.Context(), "KILL "+id)
+		return err
+	}}}
+
+	_, err := transfer.CopyAll(t.Context(), source("id,n", "1,1"), nil, append(branches, last)...)
+	live.Must(t, err)
+	live.Want(t, db.Rows(bothTables), "1,1")
+}
+
+func TestRowsAreCheckedAgainstATableThatIsAlteredDuringTheRead(t *testing.T) {
+	for _, c := range []struct{ before, after, value, want string }{
+		{"decimal(9,4)", "decimal(9,2)", "1.2345", ""},
+		{"decimal(9,4)", "int", "1.5", ""},
+		{"datetime(3)", "datetime", "2020-12-31 23:59:59.7", ""},
+		{"varchar(3)", "varchar(9)", "abc", "abc"},
+	} {
+		db := live.NewMySQL(t, "CREATE TABLE t (v "+c.before+")")
+		alter := func(stats transfer.Stats) {
+			if stats.Progress.Phase == transfer.PhaseReading {
+				db.Do("ALTER TABLE t MODIFY v " + c.after)
+			}
+		}
+		_, err := transfer.Copy(t.Context(), mysqlsink.Append(db.DB, "t", nil), source("v", c.value),
+			&transfer.Options{OnProgress: alter})
+		if c.want == "" {
+			live.WantError(t, err, "row 1, column v", "rounded")
+		}
+		live.Want(t, db.Rows("SELECT * FROM t"), c.want)
+	}
+}
+
+func TestARateLimitPacesTheServerAndShowsProgress(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE t (n int)")
+	var steps []string
+	opts := &transfer.Options{RowsPerSecond: 1000, OnProgress: func(stats transfer.Stats) {
+		steps = append(steps, fmt.Sprint(stats.Progress))
+	}}
+	text := numbered(250, func(i int) string { return fmt.Sprint(i) })
+
+	_, err := transfer.Copy(t.Context(), mysqlsink.Append(db.DB, "t", nil), source("n", text), opts)
+	want := []string{"{reading 250 0}", "{writing 100 250}", "{writing 200 250}", "{writing 250 250}", "{committing 0 250}"}
+	if err != nil || !slices.Equal(steps, want) {
+		t.Error(steps, err)
+	}
+}
+
+func TestCallersCanTellAMissingTableFromWrongColumns(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE t (a int, hidden int INVISIBLE)")
+	for table, want := range map[string]error{
+		"missing": transfer.ErrNoTable, "nowhere.t": transfer.ErrNoTable, "t": transfer.ErrSchemaMismatch,
+	} {
+		if err := write(t, mysqlsink.Append(db.DB, table, nil), "b", "1"); !errors.Is(err, want) {
+			t.Errorf("%s gave %v", table, err)
+		}
+	}
+
+	visible, visibleErr := mysqlsink.Schema(t.Context(), db.DB, "t")
+	named, namedErr := mysqlsink.SchemaOf(t.Context(), db.DB, "t", []string{"HIDDEN"})
+	if got := fmt.Sprint(visible.Names(), visibleErr, named.Names(), namedErr); got != "[a] <nil> [hidden] <nil>" {
+		t.Error(got)
+	}
+}
