@@ -19,6 +19,7 @@ func Concat(sources ...Source) Source {
 	c := &concatenated{remaining: slices.Clone(sources)}
 	if len(sources) == 0 {
 		c.err = errors.New("transfer: Concat needs a source") // an empty list is nearly always a mistake
+		c.schema = failedSchema(c.err)
 		return c
 	}
 
@@ -108,7 +109,10 @@ func (c *concatenated) read(ctx context.Context, b *Batch) error {
 		return err
 	}
 	c.remaining = c.remaining[1:]
-	return current.Close()
+	if err := current.Close(); err != nil {
+		return fmt.Errorf("closing a source of Concat: %w", err) // bare, an io.EOF would pass for the end of them all
+	}
+	return nil
 }
 
 func (c *concatenated) Close() (err error) {

@@ -160,6 +160,7 @@ func (f *fanOut) pump(parent context.Context) (err error) {
 }
 
 func (b *branchFlow) start(ctx context.Context, fail func(error)) *task {
+	b.tap.run = ctx
 	work := func() error {
 		if err := b.pump(ctx, func() {}); err != nil {
 			return err

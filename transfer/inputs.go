@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// An inputSet holds the local files that a run has read, by their size.
-type inputSet map[int64][]fs.FileInfo
+// An inputSet holds the local files that a run has read, by their inode.
+type inputSet map[uint64][]fs.FileInfo
 
 // NoteInput records a local file that the source reads, so that no sink of this run deletes it.
 func (l *Ledger) NoteInput(file fs.FileInfo) {
@@ -16,14 +16,14 @@ func (l *Ledger) NoteInput(file fs.FileInfo) {
 		if root.inputs == nil {
 			root.inputs = inputSet{}
 		}
-		root.inputs[file.Size()] = append(root.inputs[file.Size()], file)
+		root.inputs[inode(file)] = append(root.inputs[inode(file)], file)
 	})
 }
 
 // IsInput reports whether the source has read a file, under whatever name.
 func (l *Ledger) IsInput(file fs.FileInfo) (found bool) {
 	l.locked(func() {
-		found = slices.ContainsFunc(l.root().inputs[file.Size()], func(input fs.FileInfo) bool {
+		found = slices.ContainsFunc(l.root().inputs[inode(file)], func(input fs.FileInfo) bool {
 			return os.SameFile(input, file)
 		})
 	})

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -107,6 +108,9 @@ func (s Schema) Without(names ...string) Schema {
 
 // check reports a mistake that Without has recorded.
 func (s Schema) check() error {
+	if len(s) > 0 && s[0].Kind == kindFailed {
+		return errors.New(s[0].Name)
+	}
 	isMisnamed := func(c Column) bool { return c.Kind == kindMisnamed }
 	i := slices.IndexFunc(s, isMisnamed)
 	if i < 0 {
@@ -116,3 +120,9 @@ func (s Schema) check() error {
 	return errkind.Errorf(ErrSchemaMismatch, "Schema.Without names %q, which is not one column among %s",
 		s[i].Name, strings.Join(others.Names(), ", "))
 }
+
+// kindFailed marks the one column of a source that could not be made. Its name is the reason.
+const kindFailed = kindMisnamed - 1
+
+// failedSchema makes a run fail with err before any sink begins, which would only complain of the columns.
+func failedSchema(err error) Schema { return Schema{{Name: err.Error(), Kind: kindFailed}} }

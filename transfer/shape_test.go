@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -236,4 +239,67 @@ func TestNothingIsReadAheadOfAHugeRow(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+// eofOnClose fails to close, with the one error that could be misread.
+type eofOnClose struct{ transfer.Source }
+
+func (eofOnClose) Close() error { return io.EOF }
+
+func oneRow(text string) *transfertest.Source {
+	return transfertest.NewSource(transfer.Strings("date"), transfertest.Row(text))
+}
+
+func TestAFailedCloseDoesNotEndAConcat(t *testing.T) {
+	rows, err := transfertest.Collect(t.Context(), transfer.Concat(eofOnClose{oneRow("a")}, oneRow("b")))
+	if err == nil {
+		t.Error("it succeeded with", rows)
+	}
+}
+
+func TestAFailureReachesAShapeThatReadsWithItsOwnContext(t *testing.T) {
+	asStructs := func(src transfer.Source) transfer.Source {
+		return transfer.FromStructs(transfer.Structs[struct{ Date string }](t.Context(), src))
+	}
+	broken := errors.New("the source broke")
+	branch := transfer.Branch{Sink: &transfertest.Sink{}, Shape: asStructs}
+
+	_, err := transfer.CopyAll(t.Context(), oneRow("a").FailAfter(1, broken), nil, branch)
+	if !errors.Is(err, broken) {
+		t.Error(err)
+	}
+}
+
+func TestASourceThatCouldNotBeMadeSaysWhyBeforeAnySinkBegins(t *testing.T) {
+	sink := transfer.NewSink(func(context.Context, transfer.Schema, *transfer.Ledger) (transfer.Run, error) {
+		return nil, errors.New("there are no columns")
+	})
+	src := transfer.FromStructs(transfer.Each([]struct{ Tags map[int]int }{}))
+	if _, err := transfer.Copy(t.Context(), sink, src, nil); !strings.Contains(fmt.Sprint(err), "Tags") {
+		t.Error(err)
+	}
+}
+
+func TestANewColumnThatOnlyRhymesWithAnInputMayStayNull(t *testing.T) {
+	leaveNull := func(context.Context, *transfer.Record, *transfer.Record) error { return nil }
+	if _, err := transfertest.Collect(t.Context(), transfer.Map(oneRow("a"), transfer.Strings("rate"), leaveNull)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnInputIsKnownAlthoughItHasGrown(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "a.log")
+	write := func(text string) fs.FileInfo {
+		writeErr := os.WriteFile(name, []byte(text), 0o600)
+		info, err := os.Stat(name)
+		if err := errors.Join(writeErr, err); err != nil {
+			t.Fatal(err)
+		}
+		return info
+	}
+	ledger := transfer.NewLedger(nil)
+	ledger.NoteInput(write("a"))
+	if !ledger.IsInput(write("longer")) {
+		t.Error("it is not known")
+	}
 }

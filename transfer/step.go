@@ -173,13 +173,18 @@ func (s *step) unreadInputLike(name string) string {
 }
 
 // nearlySame reports whether two names differ only in case, underscores, and one typing error.
-// Names that differ in a digit, such as pv1 and pv2, are different on purpose.
+// Names that differ in a digit, such as pv1 and pv2, are different on purpose. So are short ones
+// with another first letter, such as date and rate.
 func nearlySame(a, b string) bool {
 	a = strings.ToLower(strings.ReplaceAll(a, "_", ""))
 	b = strings.ToLower(strings.ReplaceAll(b, "_", ""))
 	const shortest = 3 // below this, any two names are one error apart
 	if min(len(a), len(b)) < shortest {
 		return a == b
+	}
+	const longestShort = 5
+	if len(a) <= longestShort && len(a) == len(b) && a[0] != b[0] && a[1:] == b[1:] {
+		return false
 	}
 
 	// What is left after the common start and end is the difference.

@@ -24,7 +24,7 @@ import (
 func FromStructs[T any](rows iter.Seq2[T, error]) Source {
 	fields, err := fieldsOf(reflect.TypeFor[T](), toColumn)
 	if err != nil {
-		return &seqSource{err: err}
+		return &seqSource{schema: failedSchema(err), err: err}
 	}
 	schema := make(Schema, len(fields))
 	for i, f := range fields {

@@ -11,6 +11,8 @@ type tap struct {
 	offered chan *Batch   // closed at the end of the source
 	copied  chan struct{} // answers each offer
 	stopped chan struct{} // closed when the branch reads no more
+	// run ends when any part of the run fails. A Shape may read with another context, which does not.
+	run context.Context
 
 	batch *Batch // on offer, and partly copied
 	next  int    // its first row that has not been copied
@@ -19,6 +21,7 @@ type tap struct {
 func newTap(schema Schema) *tap {
 	return &tap{
 		schema:  schema,
+		run:     context.Background(),
 		offered: make(chan *Batch),
 		copied:  make(chan struct{}, 1),
 		stopped: make(chan struct{}),
@@ -51,6 +54,8 @@ func (t *tap) Read(ctx context.Context, b *Batch) error {
 		case t.batch = <-t.offered:
 		case <-ctx.Done():
 			return ctx.Err()
+		case <-t.run.Done():
+			return t.run.Err()
 		}
 		if t.batch == nil {
 			return io.EOF
