@@ -9,6 +9,7 @@
 //	in a comment           left alone
 //
 // A value is never expanded again, here or by the server. Trusted SQL goes in as [Raw].
+// Input from outside goes in as [Typed], which can never stand for a name.
 // Hive's own ${hivevar:x} passes through. [RenderMySQL] does the same for a MySQL statement.
 //
 // [Split] cuts a script into statements that know their lines, and [RenderScript] fills them too.

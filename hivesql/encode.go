@@ -33,12 +33,18 @@ const maxUnfinishedEnd = len(`\u000`)
 func encodeInCode(before, value, _ string) (string, error) {
 	if !wordOrNumbers.MatchString(value) {
 		return "", errors.New("is not a number or a name: put quotes around the placeholder, " +
-			"or pass trusted SQL as hivesql.Raw (--raw name=value)")
+			"or pass trusted SQL as hivesql.Raw")
 	}
-	if value[0] == '-' && strings.HasSuffix(before, "-") {
-		return " " + value, nil // or the two would start a comment
+	return apartFromDash(before, value), nil
+}
+
+// apartFromDash keeps a minus sign from starting a comment with a dash before it.
+// After two dashes, which only MySQL allows, it is a space that would start one.
+func apartFromDash(before, code string) string {
+	if code[0] == '-' && strings.HasSuffix(before, "-") && !strings.HasSuffix(before, "--") {
+		return " " + code
 	}
-	return value, nil
+	return code
 }
 
 func encodeInHiveString(before, value, after string) (string, error) {
@@ -102,14 +108,19 @@ func encodeInCommand(before, value, after string) (string, error) {
 	if needsEscape {
 		return "", errors.New("cannot stand in a command, " +
 			"which has no escape for line breaks, quotes, backslashes, -- or ${: " +
-			"pass trusted text as hivesql.Raw (--raw name=value)")
+			"pass trusted text as hivesql.Raw")
+	}
+
+	atLineStart := strings.HasSuffix(strings.TrimRight(before, " \t"), "\n")
+	if atLineStart && strings.HasPrefix(strings.TrimLeft(value, " "), "#") {
+		return "", errors.New("would make its line a comment: join that line to the one before")
 	}
 
 	// Every command but SET splits its arguments at spaces.
 	isSet := len(before) >= len("set") && strings.EqualFold(before[:len("set")], "set")
 	if !isSet && (value == "" || strings.Contains(value, " ")) {
 		return "", errors.New("would change which paths the command names: " +
-			"pass several as hivesql.Raw (--raw name=value)")
+			"pass several as hivesql.Raw")
 	}
 	return strings.ReplaceAll(value, ";", `\;`), nil
 }

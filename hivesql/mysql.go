@@ -30,7 +30,7 @@ func fillMySQLString(t sqlscan.Token, values []Values) (string, error) {
 
 	t.Text = "'" + forSingleQuotes(body, quote) + "'"
 	concat := false
-	text, err := fill(t, values, func(before, value, _ string) (string, error) {
+	text, err := fill(t, sqlscan.MySQL, values, func(before, value, _ string) (string, error) {
 		if err := checkBackslash(before); err != nil {
 			return "", err
 		}

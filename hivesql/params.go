@@ -10,25 +10,32 @@ import (
 	"github.com/hivebridge/hivebridge/internal/sqlscan"
 )
 
-// Values fill placeholders. They are [Params] or [Raw]. Of two with one name, the later wins.
+// Values fill placeholders. They are [Params], [Typed] or [Raw]. Of two with one name, the later wins.
 type Values interface {
-	lookup(name string) (text string, raw, ok bool)
+	lookup(name string) (v value, ok bool)
 }
 
-// Params are values that stay text.
+// A value is what fills one placeholder.
+type value struct {
+	text    string
+	raw     bool
+	literal *Literal // of a typed value
+}
+
+// Params are values that stay text. A bare placeholder takes a name too, so for input from outside use [Typed].
 type Params map[string]string
 
-func (p Params) lookup(name string) (text string, raw, ok bool) {
-	text, ok = p[name]
-	return text, false, ok
+func (p Params) lookup(name string) (value, bool) {
+	text, ok := p[name]
+	return value{text: text}, ok
 }
 
 // Raw are pieces of trusted SQL, which go in as they are.
 type Raw map[string]string
 
-func (r Raw) lookup(name string) (text string, raw, ok bool) {
-	text, ok = r[name]
-	return text, true, ok
+func (r Raw) lookup(name string) (value, bool) {
+	text, ok := r[name]
+	return value{text: text, raw: true}, ok
 }
 
 const namePattern = `[\pL\pN_][\pL\pN_.-]*`
@@ -98,21 +105,21 @@ func (e *MissingError) Error() string {
 }
 
 // lookup returns the last value that has this name.
-func lookup(values []Values, name string) (text string, raw, ok bool) {
+func lookup(values []Values, name string) (value, bool) {
 	for _, v := range slices.Backward(values) {
 		if v == nil {
 			continue
 		}
-		if text, raw, ok := v.lookup(name); ok {
-			return text, raw, true
+		if found, ok := v.lookup(name); ok {
+			return found, true
 		}
 	}
-	return "", false, false
+	return value{}, false
 }
 
 func checkMissing(tokens []sqlscan.Token, values []Values) error {
 	missing := slices.DeleteFunc(parameters(tokens), func(p Parameter) bool {
-		_, _, ok := lookup(values, p.Name)
+		_, ok := lookup(values, p.Name)
 		return ok
 	})
 	if len(missing) > 0 {

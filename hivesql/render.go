@@ -48,20 +48,20 @@ func fillToken(t sqlscan.Token, dialect sqlscan.Dialect, values []Values) (strin
 		if dialect == sqlscan.MySQL {
 			return fillMySQLString(t, values)
 		}
-		return fill(t, values, encodeInHiveString)
+		return fill(t, dialect, values, encodeInHiveString)
 	case sqlscan.Name:
-		return fill(t, values, encodeInName)
+		return fill(t, dialect, values, encodeInName)
 	case sqlscan.Command:
-		return fill(t, values, encodeInCommand)
+		return fill(t, dialect, values, encodeInCommand)
 	case sqlscan.Code:
-		return fill(t, values, encodeInCode)
+		return fill(t, dialect, values, encodeInCode)
 	default:
 		return t.Text, nil
 	}
 }
 
 // fill replaces the placeholders of one token. Values that are not Raw go through encode.
-func fill(t sqlscan.Token, values []Values, encode encoder) (string, error) {
+func fill(t sqlscan.Token, dialect sqlscan.Dialect, values []Values, encode encoder) (string, error) {
 	var out strings.Builder
 	copied := 0 // how much of t.Text is in out
 	for _, match := range placeholder.FindAllStringSubmatchIndex(t.Text, -1) {
@@ -69,21 +69,34 @@ func fill(t sqlscan.Token, values []Values, encode encoder) (string, error) {
 		name := t.Text[match[2]:match[3]]
 		out.WriteString(t.Text[copied:start])
 
-		value, raw, _ := lookup(values, name) // checkMissing has found them all
-		text := value
-		var err error
-		if !utf8.ValidString(value) {
-			err = errors.New("is not UTF-8")
-		} else if !raw {
-			text, err = encode(out.String(), value, t.Text[end:])
-		}
+		v, _ := lookup(values, name) // checkMissing has found them all
+		text, err := v.encode(t.Kind, dialect, encode, out.String(), t.Text[end:])
 		if err != nil {
 			line := t.Line + strings.Count(t.Text[:start], "\n")
-			return "", fmt.Errorf("line %d: the value of {$%s}, %.80q, %w", line, name, value, err)
+			return "", fmt.Errorf("line %d: the value of {$%s}, %.80q, %w", line, name, v.text, err)
 		}
 
 		out.WriteString(text)
 		copied = end
 	}
 	return out.String() + t.Text[copied:], nil
+}
+
+// encode returns the value as it is written between before and after, in that kind of token.
+func (v value) encode(place sqlscan.Kind, dialect sqlscan.Dialect, asText encoder, before, after string) (string, error) {
+	if !utf8.ValidString(v.text) {
+		return "", errors.New("is not UTF-8")
+	}
+	if v.raw {
+		return v.text, nil
+	}
+	if v.literal != nil {
+		if err := v.literal.check(place); err != nil {
+			return "", err
+		}
+		if place == sqlscan.Code {
+			return v.literal.encodeInCode(dialect, before, after)
+		}
+	}
+	return asText(before, v.text, after)
 }

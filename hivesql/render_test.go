@@ -43,7 +43,7 @@ func TestRenderRefusesAValueThatWouldNotStayText(t *testing.T) {
 			"\nwhere dt={$v}", `2013-01-01`,
 			"line 2: the value of {$v}, \"2013-01-01\", is not a number or a name: put quotes",
 		},
-		{`{$v}`, ``, "--raw"},
+		{`{$v}`, ``, "hivesql.Raw"},
 		{`{$v}`, `1 or 1`, "hivesql.Raw"},
 		{`'\{$v}'`, `'`, "lone backslash"},
 		{`'{$v}'`, "\xff", "not UTF-8"},

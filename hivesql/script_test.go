@@ -77,7 +77,7 @@ func TestSplitNamesTheLineOfWhatCannotRun(t *testing.T) {
 		"set a=1 -- x\ninsert into t select 1;": "line 1: a semicolon is missing",
 		"select /*+ a":                          "line 1: a hint is left open",
 		"select 1;\nselect '\xca'":              "line 2: the text is not UTF-8",
-		"s\x00e\x00":                            "line 1: the text is not UTF-8",
+		"s\x00e\x00":                            "line 1: the text holds a NUL byte",
 		"select 1;\nSOURCE a.hql;":              "line 2: \"SOURCE a.hql\" is a command of the local hive program",
 		"select 1;\n!echo it's ok;":             "line 2: \"!echo it's ok\" is a command",
 	} {

@@ -1,9 +1,13 @@
 package hivesql
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
+
+// ErrNoPartition means that a table has no partition with the values that a [Selection] asks for.
+var ErrNoPartition = errors.New("there is no partition")
 
 // maxPartitionsShown is how many of a table's partitions an error lists, to show how they are spelled.
 const maxPartitionsShown = 5
@@ -41,10 +45,10 @@ func (s *Selection) Choose(all []Partition) ([]int, error) {
 	}
 
 	if len(all) == 0 {
-		return nil, fmt.Errorf("there is no partition %v, nor any other", s.Partition)
+		return nil, fmt.Errorf("%w %v, nor any other", ErrNoPartition, s.Partition)
 	}
 	last := all[max(0, len(all)-maxPartitionsShown):]
-	return nil, fmt.Errorf("there is no partition %v: the table has %d, ending with %v", s.Partition, len(all), last)
+	return nil, fmt.Errorf("%w %v: the table has %d, ending with %v", ErrNoPartition, s.Partition, len(all), last)
 }
 
 // matches reports whether p has every value of s.Partition.

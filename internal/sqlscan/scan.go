@@ -74,7 +74,10 @@ func checkEncoding(text string) error {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		if strings.ContainsRune(line, 0) {
+			return fmt.Errorf("line %d: the text holds a NUL byte, as it would if it were saved as UTF-16", number)
+		}
+		if !utf8.ValidString(line) {
 			return fmt.Errorf("line %d: the text is not UTF-8", number)
 		}
 	}
@@ -106,6 +109,10 @@ func (s *scanner) step() error {
 		}
 		s.pos++
 		return nil
+	}
+
+	if c >= utf8.RuneSelf && s.pendingKind == Code {
+		return s.stepNonASCII(rest)
 	}
 
 	if s.openQuote == 0 {
