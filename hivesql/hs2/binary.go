@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"time"
@@ -74,8 +73,7 @@ func (l *binaryLink) Call(ctx context.Context, method string, args, result thrif
 	if !stop() {
 		err = context.Cause(ctx)
 	} else if err != nil {
-		// Not wrapped: an io.EOF here must never pass for the end of a result.
-		err = errors.New("the connection to Hive failed: " + err.Error())
+		err = connectionFailed(err)
 	}
 	if err != nil {
 		l.close()

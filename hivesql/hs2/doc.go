@@ -6,6 +6,9 @@
 // [Session.Query] returns [Rows], a transfer.Source in which every type and NULL is exact, and a result that is
 // cut short is always an error. [Session.ReadTable] needs no SQL. [Session.Run] runs a script.
 //
-// When a context ends, the call returns within a second and the statement is stopped on the server.
-// Nothing is ever sent twice, and a lost connection ends the session.
+// When a context ends, the call returns within a second, and the statement is stopped on the server.
+// The session stays, unless the server takes more than 15 seconds to stop it.
+//
+// Nothing is ever sent twice, and a lost connection ends the session. Over HTTP the server does not notice that:
+// a statement that was running goes on to its end.
 package hs2

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/beltran/gohive/hiveserver"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/transfer"
 )
 
 // ErrClosed is wrapped by every call on a session that was closed or lost. Open a new one.
@@ -21,6 +24,24 @@ type Error struct {
 
 // Error returns the message, without the trace.
 func (e *Error) Error() string { return e.Message }
+
+// Hive's numbers for what is not there.
+const (
+	codeNoTable     = 10001
+	codeNoPartition = 10006
+)
+
+// Is lets errors.Is find transfer.ErrNoTable and hivesql.ErrNoPartition.
+func (e *Error) Is(target error) bool {
+	switch target {
+	case transfer.ErrNoTable:
+		fromSpark := strings.Contains(e.Message, "[TABLE_OR_VIEW_NOT_FOUND]")
+		return e.Code == codeNoTable || fromSpark
+	case hivesql.ErrNoPartition:
+		return e.Code == codeNoPartition
+	}
+	return false
+}
 
 func newError(message, state string, code int32, trace []string) *Error {
 	if head, _, ok := strings.Cut(message, "\n\tat "); ok {

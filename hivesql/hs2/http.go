@@ -65,7 +65,7 @@ func (l *httpLink) Call(ctx context.Context, method string, args, result thrift.
 	case err != nil && ctx.Err() != nil:
 		err = context.Cause(ctx)
 	case errors.Is(err, io.EOF):
-		err = errors.New("the connection to Hive failed: " + err.Error()) // it must never pass for the end of a result
+		err = connectionFailed(err)
 	}
 	return meta, err
 }

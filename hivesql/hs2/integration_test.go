@@ -221,3 +221,52 @@ func TestReadTableChoosesColumnsAndPartitions(t *testing.T) {
 	_, err := read(hivesql.Selection{Partition: hivesql.Partition{"dt": "2019-07-18"}})
 	live.WantError(t, err, "no partition dt=2019-07-18", "dt=20190718/h=3")
 }
+
+func TestADeadlineEndsTheStatementAndNotTheSession(t *testing.T) {
+	hive := live.NewHive(t, "SET hivevar:kept=yes")
+	slow := "reflect('java.lang.Thread', 'sleep', CAST(n * 0 + 100 AS bigint))"
+	for _, query := range []string{
+		"SELECT count(" + slow + ") FROM " + numbers(40), // it is slow to run
+		"SELECT " + slow + " FROM " + numbers(40),        // it is slow to fetch
+	} {
+		for _, limit := range []time.Duration{time.Millisecond, 30 * time.Millisecond, time.Second} {
+			ctx, cancel := context.WithTimeout(t.Context(), limit)
+			_, err := hive.QueryAll(ctx, query)
+			cancel()
+			if !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("after %v: %v", limit, err)
+			}
+			live.Want(t, hive.Rows("SELECT '${kept}'"), "yes")
+		}
+	}
+}
+
+func TestWhatIsNotThereCanBeToldFromOtherFailures(t *testing.T) {
+	hive := live.NewHive(t, "CREATE TABLE t (a int) PARTITIONED BY (dt string)")
+	for sql, isNoTable := range map[string]bool{
+		"SELECT * FROM missing": true,
+		"DESCRIBE missing":      true,
+		"SELECT b FROM t":       false,
+		"SELEKT":                false,
+	} {
+		if err := hive.Exec(t.Context(), sql); err == nil || errors.Is(err, transfer.ErrNoTable) != isNoTable {
+			t.Errorf("%s gave %#v", sql, err)
+		}
+	}
+	_, err := hive.ReadTable(t.Context(), "t", &hivesql.Selection{Partition: hivesql.Partition{"dt": "x"}})
+	if !errors.Is(err, hivesql.ErrNoPartition) {
+		t.Error(err)
+	}
+}
+
+func TestTypedValuesMeanWhatTheySay(t *testing.T) {
+	at := time.Date(2024, 1, 2, 3, 4, 5, 0, time.UTC)
+	query, err := hivesql.Render("SELECT {$day}, {$at}, 5-{$n}, 'a' IN ({$list})", hivesql.Typed{
+		"day":  hivesql.Date(at),
+		"at":   hivesql.Timestamp(at),
+		"n":    hivesql.Int(-1),
+		"list": hivesql.Strings("it's", "a"),
+	})
+	live.Must(t, err)
+	live.Want(t, live.NewHive(t).Rows(query), "2024-01-02,2024-01-02 03:04:05,6,true")
+}

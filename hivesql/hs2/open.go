@@ -6,12 +6,14 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/beltran/gohive/hiveserver"
 
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/deadline"
+	"github.com/hivebridge/hivebridge/internal/retry"
 )
 
 // Options adds to what the URL says, and wins over it. Nil is fine.
@@ -26,6 +28,8 @@ type Options struct {
 	ReplyTimeout time.Duration
 	// OnLog gets the lines of the server's log while a statement runs, on the goroutine that runs it.
 	OnLog func(line string)
+	// Logger hears of retries, and of a session that is given up.
+	Logger *slog.Logger
 }
 
 // Version 6 is the oldest with results in columns. Later ones add nothing that we use, and old servers refuse them.
@@ -43,15 +47,22 @@ func Open(ctx context.Context, url string, opts *Options) (*Session, error) {
 	if err := t.apply(cmp.Or(opts, &Options{})); err != nil {
 		return nil, err
 	}
-	for attempt := 1; ; attempt++ {
-		s, err := t.openAny(ctx)
-		if err == nil {
-			return s.use(ctx, t.database)
-		}
-		if attempt == t.attempts || errors.Is(err, errLogin) || sleep(ctx, time.Second) != nil {
-			return nil, cmp.Or(deadline.Err(ctx), err)
-		}
+
+	policy := retry.Policy{
+		Retryable: func(err error) bool { return !errors.Is(err, errLogin) },
+		Attempts:  t.attempts,
+		Pause:     time.Second,
+		Logger:    t.Logger,
 	}
+	var s *Session
+	err = policy.Do(ctx, func() (err error) {
+		s, err = t.openAny(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, cmp.Or(deadline.Err(ctx), err)
+	}
+	return s.use(ctx, t.database)
 }
 
 func (t *target) apply(o *Options) (err error) {
@@ -61,6 +72,7 @@ func (t *target) apply(o *Options) (err error) {
 		ConnectTimeout: cmp.Or(o.ConnectTimeout, 10*time.Second),
 		ReplyTimeout:   cmp.Or(o.ReplyTimeout, t.ReplyTimeout, 30*time.Minute),
 		OnLog:          o.OnLog,
+		Logger:         cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
 	}
 	t.TLS, err = t.tlsConfig(o.TLS)
 	return err
@@ -111,7 +123,7 @@ func (v *server) open(ctx context.Context) (*Session, error) {
 		l.close()
 		return nil, err
 	}
-	return &Session{server: v, link: l, handle: reply.SessionHandle}, nil
+	return newSession(v, l, reply.SessionHandle), nil
 }
 
 func (v *server) dial(ctx context.Context) (link, error) {
@@ -159,12 +171,4 @@ func (s *Session) use(ctx context.Context, database string) (*Session, error) {
 		return nil, err
 	}
 	return s, nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err()
 }

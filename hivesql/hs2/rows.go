@@ -17,6 +17,7 @@ import (
 const (
 	firstFetchRows = 50
 	maxFetchRows   = 10000
+	maxFetchGrowth = 10
 	fetchBytes     = 2 << 20
 )
 
@@ -24,28 +25,35 @@ const (
 //
 // Integers are KindInt, FLOAT and DOUBLE KindFloat. CHAR loses its padding. Arrays, maps, structs and
 // intervals are the text that Hive makes of them.
+//
+// If rows turn much wider in the middle of a result, one fetch of them passes through a file in os.TempDir.
 type Rows struct {
 	op      *operation
 	columns []hivesql.Column
 	schema  transfer.Schema
 
-	fetched     []vector
-	next, count int // in fetched
-	ask         int
-	total       int64
-	err         error
+	page      page
+	fetchSize int   // the rows to ask for next
+	rowsRead  int64 // in all
+	err       error
+}
+
+// A page is the rows of one fetch.
+type page struct {
+	vectors  []vector
+	overflow *spill
+	rows     int
+	next     int // the first row that has not been read
 }
 
 func newRows(ctx context.Context, op *operation) (*Rows, error) {
-	r := &Rows{op: op, ask: firstFetchRows}
+	r := &Rows{op: op, fetchSize: firstFetchRows}
 	if op.handle.HasResultSet {
-		err := op.call(ctx, func(ctx context.Context, hive *hiveserver.TCLIServiceClient) error {
-			reply, err := checked(hive.GetResultSetMetadata(ctx, &hiveserver.TGetResultSetMetadataReq{OperationHandle: op.handle}))
-			if err == nil {
-				r.columns, r.schema, err = describe(reply.Schema)
-			}
-			return err
-		})
+		reply, err := op.metadata(ctx)
+		if err != nil {
+			return nil, err
+		}
+		r.columns, r.schema, err = describe(reply.Schema)
 		if err != nil {
 			return nil, err
 		}
@@ -67,48 +75,86 @@ func (r *Rows) Read(ctx context.Context, b *transfer.Batch) error {
 	if r.err == nil {
 		r.err = ctx.Err()
 	}
-	for r.err == nil && r.next == r.count {
-		if r.err = r.fetch(ctx); r.err != nil && r.err != io.EOF {
-			r.err = fmt.Errorf("reading from Hive, after %d rows: %w", r.total, r.err)
-		}
+	if r.err != nil {
+		return r.err
 	}
-	for ; r.err == nil && r.next < r.count && !b.Full(); r.next++ {
-		r.total++
-		row := b.Add(transfer.Origin{Line: r.total}, nil)
-		for i := range row {
-			if v := &r.fetched[i]; !v.isNull(r.next) {
-				row[i] = v.value(r.next)
-			}
-		}
+
+	r.err = r.read(ctx, b)
+	if r.err != nil && r.err != io.EOF {
+		r.err = fmt.Errorf("reading from Hive, after %d rows: %w", r.rowsRead, r.err)
 	}
 	return r.err
 }
 
+func (r *Rows) read(ctx context.Context, b *transfer.Batch) error {
+	for r.page.next == r.page.rows {
+		if err := r.fetch(ctx); err != nil {
+			return err
+		}
+	}
+
+	p := &r.page
+	for ; p.next < p.rows && !b.Full(); p.next++ {
+		r.rowsRead++
+		row := b.Add(transfer.Origin{Line: r.rowsRead}, nil)
+		for i := range row {
+			if v := &p.vectors[i]; !v.isNull(p.next) {
+				row[i] = v.value(p.next)
+			}
+		}
+	}
+	if err := p.overflow.failure(); err != nil {
+		b.Reset()
+		return err
+	}
+	return nil
+}
+
 func (r *Rows) fetch(ctx context.Context) error {
-	r.fetched = nil
-	reply, err := r.op.fetch(ctx, 0, min(r.ask, r.op.session.server.fetchRows))
+	r.dropPage()
+	r.page.overflow = &spill{}
+	reply, err := r.op.fetch(ctx, fetchRows, min(r.fetchSize, r.op.session.server.fetchRows), r.page.overflow)
 	if err != nil {
 		return err
 	}
-	set := reply.Results
-	if len(set.Rows) > 0 || len(set.BinaryColumns) > 0 || len(set.Columns) != len(r.columns) && len(set.Columns) > 0 {
-		return errors.New("the rows do not come as the columns that were declared")
+	bytes, err := r.page.fill(reply.Results, r.columns)
+	if err != nil {
+		return err
 	}
-	r.next, r.count = 0, 0
-	bytes := 1
-	for i, column := range set.Columns {
-		v, ok := newVector(column, r.columns[i].Type.Base())
-		if !ok || i > 0 && v.length != r.count {
-			return fmt.Errorf("column %s is missing, or not as long as the others", r.columns[i].Name)
-		}
-		r.fetched, r.count, bytes = append(r.fetched, v), v.length, bytes+v.bytes
-	}
+
 	// Servers say that there are no more rows while there are, so only an empty fetch ends the result.
-	if r.count == 0 && !reply.GetHasMoreRows() {
+	if r.page.rows == 0 && !reply.GetHasMoreRows() {
 		return io.EOF
 	}
-	r.ask = max(1, min(fetchBytes/(bytes/max(1, r.count)+1), 10*r.ask, maxFetchRows))
+	bytesPerRow := 1 + bytes/max(1, r.page.rows)
+	r.fetchSize = max(1, min(fetchBytes/bytesPerRow, maxFetchGrowth*r.fetchSize, maxFetchRows))
 	return nil
+}
+
+// fill returns about how many bytes the rows have.
+func (p *page) fill(set *hiveserver.TRowSet, columns []hivesql.Column) (bytes int, err error) {
+	inOtherForm := len(set.Rows) > 0 || len(set.BinaryColumns) > 0
+	if inOtherForm || (len(set.Columns) > 0 && len(set.Columns) != len(columns)) {
+		return 0, errors.New("the rows do not come as the columns that were declared")
+	}
+
+	for i, column := range set.Columns {
+		v, ok := newVector(column, columns[i].Type.Base(), p.overflow)
+		if !ok || (i > 0 && v.length != p.rows) {
+			return 0, fmt.Errorf("column %s is missing, or not as long as the others", columns[i].Name)
+		}
+		p.vectors = append(p.vectors, v)
+		p.rows = v.length
+		bytes += v.bytes
+	}
+	return bytes + int(p.overflow.size), p.overflow.failure()
+}
+
+func (r *Rows) dropPage() {
+	if r.page.overflow != nil {
+		r.page.overflow.close()
+	}
+	r.page = page{}
 }
 
 // Close implements transfer.Source. Rows that were not read are given up.
@@ -116,7 +162,7 @@ func (r *Rows) Close() error {
 	if r.err == nil {
 		r.err = errors.New("hs2: the rows are closed")
 	}
-	r.fetched = nil
+	r.dropPage()
 	r.op.close()
 	return nil
 }

@@ -40,9 +40,10 @@ func (v *server) negotiate(ctx context.Context, conn net.Conn, host string) (thr
 		return nil, fmt.Errorf("%w of user %q: %w", errLogin, v.User, err)
 	}
 	wire.negotiating = false
-	if mechanism == "GSSAPI" {
-		wire.qop = v.qop
+	if mechanism == "PLAIN" {
+		return &plainFrames{TTransport: wire.StreamTransport, in: wire.in}, nil
 	}
+	wire.qop = v.qop
 	return transport, nil
 }
 

@@ -3,10 +3,13 @@ package hs2_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -122,7 +125,7 @@ func TestAResultCutShortIsAnError(t *testing.T) {
 }
 
 func TestAStalledServerHoldsNobody(t *testing.T) {
-	session := open(t, script(t), nil)
+	session := open(t, script(t), &hs2.Options{ReplyTimeout: time.Second})
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	if _, err := session.QueryAll(ctx, "q"); !errors.Is(err, context.DeadlineExceeded) {
@@ -181,7 +184,7 @@ func TestHTTPSendsHeadersAndCookiesAndNeverFetchesTwice(t *testing.T) {
 	live.WantError(t, err, "after 1 rows", "504")
 }
 
-func TestAFailedPollNeverStopsAStatementThatCannotBeCancelled(t *testing.T) {
+func TestAFailedPollOverHTTPNeverStopsTheStatement(t *testing.T) {
 	protocols := thrift.NewTBinaryProtocolFactoryConf(nil)
 	serve := thrift.NewThriftHandlerFunc(ts.NewTCLIServiceProcessor(&scripted{}), protocols, protocols)
 	var calls atomic.Int64
@@ -194,8 +197,34 @@ func TestAFailedPollNeverStopsAStatementThatCannotBeCancelled(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	session := open(t, "jdbc:hive2://"+server.Listener.Addr().String()+"/;transportMode=http", nil)
-	live.WantError(t, session.Exec(context.WithoutCancel(t.Context()), "q"), "502")
+	live.WantError(t, session.Exec(t.Context(), "q"), "502", "may still run")
 	if err := session.Exec(t.Context(), "q"); !errors.Is(err, hs2.ErrClosed) || session.Close() != nil || calls.Load() != 3 {
 		t.Errorf("the next statement gave %v, after %d calls", err, calls.Load())
 	}
+}
+
+func TestAHugeFetchArrivesWhole(t *testing.T) {
+	var want []string
+	for i := range 3000 {
+		want = append(want, strings.Repeat(fmt.Sprint(i%10), i*5)) // 22 MB in all
+	}
+	reply := fetched(0, true, want...)
+	reply.Results.Columns[0].StringVal.Nulls = append(make([]byte, 374), 0x80)
+
+	rows, err := open(t, script(t, reply, fetched(0, false)), nil).QueryAll(t.Context(), "q")
+	live.Must(t, err)
+	if len(rows) != 3000 || !rows[2999][0].IsNull() {
+		t.Fatalf("got %d rows, or the last is not NULL", len(rows))
+	}
+	for i, row := range rows[:2999] {
+		if row[0].Text() != want[i] {
+			t.Fatalf("row %d is %.40q", i, row[0])
+		}
+	}
+
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	session := open(t, script(t, reply), nil)
+	_, err = session.QueryAll(t.Context(), "q")
+	live.WantError(t, err, "temporary file")
+	live.Must(t, session.Exec(t.Context(), "q"))
 }

@@ -1,0 +1,137 @@
+package hs2
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/beltran/gohive/hiveserver"
+
+	"github.com/hivebridge/hivebridge/internal/grace"
+)
+
+// Cutting a call short would ruin the connection, and with it the session. So when a context ends, the caller
+// returns, and the call goes on in the background while a second connection stops the statement.
+
+// stopTimeout is how long the server gets to stop a statement, before we give up the session.
+const stopTimeout = 15 * time.Second
+
+// call makes one remote call for an operation, in its turn. If ctx ends, it stops the statement.
+func call[Reply any](
+	ctx context.Context, o *operation, rpc func(context.Context, service) (*Reply, error),
+) (*Reply, error) {
+	s := o.session
+	if o.ended && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err := s.takeTurn(ctx); err != nil {
+		if ctx.Err() != nil && o.handle != nil {
+			o.stop(nil)
+		}
+		return nil, err
+	}
+
+	pending := &pendingCall{hasHandle: o.handle != nil, done: make(chan struct{})}
+	var reply *Reply
+	var err error
+	go func() {
+		defer close(pending.done)
+		defer s.endTurn()
+		reply, err = rpc(s.lifetime, api(s.link))
+	}()
+
+	select {
+	case <-pending.done:
+		return reply, err
+	case <-ctx.Done():
+		o.stop(pending)
+		return nil, ctx.Err()
+	}
+}
+
+// A pendingCall is one that has been sent, and whose reply may not have come.
+type pendingCall struct {
+	hasHandle bool // the statement was compiled before this call
+	done      chan struct{}
+}
+
+// stop ends the statement on the server, and waits a moment for that. The pending call may be nil.
+func (o *operation) stop(pending *pendingCall) {
+	o.ended = true
+	s := o.session
+	s.inBackground(grace.Period, func(ctx context.Context) {
+		ctx, cancel := withReplyTimeout(ctx, min(stopTimeout, s.server.ReplyTimeout))
+		defer cancel()
+
+		if err := o.cancelAndFree(ctx, pending); err != nil && !s.isClosed() {
+			s.server.Logger.WarnContext(ctx, "Hive has not stopped a statement, so its session is closed", "cause", err)
+			_ = s.end(hurriedClose)
+		}
+	})
+}
+
+func (o *operation) cancelAndFree(ctx context.Context, pending *pendingCall) error {
+	if pending != nil && !pending.hasHandle {
+		// Until it is compiled, a statement has no handle to cancel it by.
+		if err := pending.wait(ctx); err != nil || o.handle == nil {
+			return err
+		}
+	}
+	if err := o.cancel(ctx); err != nil {
+		return err
+	}
+	if pending != nil {
+		if err := pending.wait(ctx); err != nil {
+			return err
+		}
+	}
+	o.free(ctx)
+	return nil
+}
+
+func (p *pendingCall) wait(ctx context.Context) error {
+	select {
+	case <-p.done:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// cancel needs no turn, since it uses a connection of its own.
+func (o *operation) cancel(ctx context.Context) error {
+	s := o.session
+	second := s.link // over HTTP each call has a connection, and the cookies must go along to reach the same server
+	if !s.server.http {
+		var err error
+		second, err = s.server.dial(ctx)
+		if err != nil {
+			return err
+		}
+		defer second.close()
+	}
+	// The status is of no interest: a statement that has just finished cannot be cancelled.
+	_, err := api(second).CancelOperation(ctx, &hiveserver.TCancelOperationReq{OperationHandle: o.handle})
+	return err
+}
+
+// free lets the server drop the statement. A failure changes no result, and the session's end drops it too.
+func (o *operation) free(ctx context.Context) {
+	s := o.session
+	if s.takeTurn(ctx) != nil {
+		return
+	}
+	defer s.endTurn()
+	_, err := api(s.link).CloseOperation(s.lifetime, &hiveserver.TCloseOperationReq{OperationHandle: o.handle})
+	if err != nil && !errors.Is(err, ErrClosed) {
+		s.server.Logger.DebugContext(ctx, "a statement could not be closed", "cause", err)
+	}
+}
+
+// close frees the statement, and waits a moment for that.
+func (o *operation) close() {
+	if !o.ended && o.handle != nil {
+		o.session.inBackground(hurriedClose, o.free)
+	}
+	o.ended = true
+}
