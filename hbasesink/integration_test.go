@@ -171,6 +171,9 @@ func TestWhatIsWrongIsNamedAtOnce(t *testing.T) {
 	live.WantError(t, prepare(dead.Addr().String(), "cf"), "no answer from ZooKeeper at "+dead.Addr().String())
 	live.WantError(t, prepare(h.Address+"/hbase1", "cf"), "no HBase under /hbase1")
 	live.WantError(t, prepare(h.Address, "cf"), h.Table, "table not found")
+	if err := prepare(h.Address, "cf"); !errors.Is(err, transfer.ErrNoTable) {
+		t.Error(err)
+	}
 	write(t, h, &hbasemap.Mapping{Key: byID, Cells: hbasemap.Family("cf", "id")}, transfer.Strings("id"))
 	live.WantError(t, prepare(h.Address, "CF"), `no family "CF"`)
 	live.Must(t, h.Admin.DisableTable(hrpc.NewDisableTable(t.Context(), []byte(h.Table))))
@@ -183,7 +186,7 @@ func TestAFailureMidwayIsReportedWithCounts(t *testing.T) {
 		&hbasesink.Options{Create: true, Timeout: 2 * time.Second, MaxBytes: 1})
 	rows := transfertest.NewSource(transfer.Strings("id", "v"), transfertest.Row("1", "a"), transfertest.Row("2", strings.Repeat("x", 11<<20)))
 	stats, err := transfer.Copy(t.Context(), sink, rows, nil)
-	if live.WantError(t, err, "writing row 2", "size"); stats.Written != 1 {
+	if live.WantError(t, err, "row 2", "size"); stats.Written != 1 {
 		t.Error(stats)
 	}
 }
@@ -241,5 +244,24 @@ func TestRowsSpreadEvenlyAndSurviveAMovingRegion(t *testing.T) {
 	}
 	if sum != total {
 		t.Errorf("%d rows arrived", sum)
+	}
+}
+
+func TestACellThatIsTooLargeIsOneBadRow(t *testing.T) {
+	h := live.NewHBase(t)
+	mapping := &hbasemap.Mapping{Key: byID, Cells: hbasemap.Family("cf", "v")}
+	src := transfertest.NewSource(transfer.Strings("id", "v"),
+		transfertest.Row("1", "a"), transfertest.Row("2", strings.Repeat("x", 11<<20)), transfertest.Row("3", "c"))
+	var rejected error
+	opts := &transfer.Options{MaxRejects: 1, OnReject: func(bad *transfer.RowError) error {
+		rejected = bad
+		return nil
+	}}
+
+	stats, err := transfer.Copy(t.Context(), hbasesink.New(h.Address, h.Table, mapping, create), src, opts)
+	live.Must(t, err)
+	live.WantError(t, rejected, "row 2", "exceeds limit")
+	if stats.Written != 2 || h.Dump() != "\"1\" cf:v=\"a\"\n\"3\" cf:v=\"c\"\n" {
+		t.Error(stats, h.Dump())
 	}
 }

@@ -32,41 +32,73 @@ func (p *packedPut) SerializeCellBlocks() (proto.Message, [][]byte, uint32) {
 	return request, [][]byte{p.cells}, uint32(len(p.cells))
 }
 
-func (f *flight) put(ctx context.Context, hbase client, m *hbasemap.Mutation, options []option) error {
-	sender, sends := hbase.(gohbase.RPCClient)
-	_, packs := hrpc.Call(&hrpc.Mutate{}).(cellSerializer)
-	if !sends || !packs {
-		request, err := hrpc.NewPut(ctx, []byte(f.table), m.Key, byFamily(m.Puts), options...)
-		if err == nil {
-			_, err = hbase.Put(request)
-		}
+func sendPut(ctx context.Context, hbase client, table string, c *change) error {
+	rpcClient, takesAnyCall := hbase.(gohbase.RPCClient)
+	_, takesPackedCells := hrpc.Call(&hrpc.Mutate{}).(cellSerializer)
+	if !takesAnyCall || !takesPackedCells {
+		return sendPlainPut(ctx, hbase, table, c)
+	}
+
+	request, err := hrpc.NewPut(ctx, []byte(table), c.Key, nil, c.callOptions()...)
+	if err != nil {
 		return err
 	}
-	request, err := hrpc.NewPut(ctx, []byte(f.table), m.Key, nil, options...)
-	if err == nil {
-		_, err = sender.SendRPC(&packedPut{request, pack(m), int32(len(m.Puts))})
-	}
+	_, err = rpcClient.SendRPC(&packedPut{Mutate: request, cells: pack(&c.Mutation), count: int32(len(c.Puts))})
 	return err
 }
 
+func sendPlainPut(ctx context.Context, hbase client, table string, c *change) error {
+	request, err := hrpc.NewPut(ctx, []byte(table), c.Key, byFamily(c.Puts), c.callOptions()...)
+	if err != nil {
+		return err
+	}
+	_, err = hbase.Put(request)
+	return err
+}
+
+// The parts of HBase's KeyValue format that have a fixed size, in bytes.
+const (
+	lengthSize = 4
+	// keyFieldsSize is the row key's length, the family's length, the timestamp and the type.
+	keyFieldsSize = 2 + 1 + 8 + 1
+)
+
+const (
+	putType = 4
+	// serverTime is the timestamp that asks for the server's clock.
+	serverTime = math.MaxInt64
+)
+
 // pack writes each put as a KeyValue, after its length.
 func pack(m *hbasemap.Mutation) []byte {
-	const putType, lengths, keyFields = 4, 4 + 4, 2 + 1 + 8 + 1
-	timestamp, size := int64(math.MaxInt64), 0 // which stands for the server's clock
+	timestamp := int64(serverTime)
 	if m.Timestamp != nil {
 		timestamp = *m.Timestamp
 	}
-	for _, c := range m.Puts {
-		size += 4 + lengths + keyFields + len(m.Key) + len(c.Family) + len(c.Qualifier) + len(c.Value)
+	keySize := func(cell hbasemap.CellValue) int {
+		return keyFieldsSize + len(m.Key) + len(cell.Family) + len(cell.Qualifier)
 	}
-	b, order := make([]byte, 0, size), binary.BigEndian
-	for _, c := range m.Puts {
-		key := keyFields + len(m.Key) + len(c.Family) + len(c.Qualifier)
-		b = order.AppendUint32(b, uint32(lengths+key+len(c.Value)))
-		b = order.AppendUint32(order.AppendUint32(b, uint32(key)), uint32(len(c.Value)))
-		b = append(order.AppendUint16(b, uint16(len(m.Key))), m.Key...)
-		b = append(append(append(b, byte(len(c.Family))), c.Family...), c.Qualifier...)
-		b = append(append(order.AppendUint64(b, uint64(timestamp)), putType), c.Value...)
+
+	size := 0
+	for _, cell := range m.Puts {
+		size += 3*lengthSize + keySize(cell) + len(cell.Value)
+	}
+
+	b := make([]byte, 0, size)
+	for _, cell := range m.Puts {
+		b = binary.BigEndian.AppendUint32(b, uint32(2*lengthSize+keySize(cell)+len(cell.Value)))
+		b = binary.BigEndian.AppendUint32(b, uint32(keySize(cell)))
+		b = binary.BigEndian.AppendUint32(b, uint32(len(cell.Value)))
+
+		b = binary.BigEndian.AppendUint16(b, uint16(len(m.Key)))
+		b = append(b, m.Key...)
+		b = append(b, byte(len(cell.Family)))
+		b = append(b, cell.Family...)
+		b = append(b, cell.Qualifier...)
+		b = binary.BigEndian.AppendUint64(b, uint64(timestamp))
+		b = append(b, putType)
+
+		b = append(b, cell.Value...)
 	}
 	return b
 }

@@ -14,9 +14,9 @@ import (
 // checkPack compares with the bytes that gohbase sends.
 func checkPack(t *testing.T, key, qualifier, value string, timestamp int64) {
 	m := hbasemap.Mutation{Key: []byte(key), Puts: []hbasemap.CellValue{{Family: "cf", Qualifier: qualifier, Value: []byte(value)}, {Family: "other", Qualifier: "q"}}}
-	var options []option
+	var options []callOption
 	if timestamp >= 0 {
-		m.Timestamp, options = &timestamp, []option{hrpc.TimestampUint64(uint64(timestamp))}
+		m.Timestamp, options = &timestamp, []callOption{hrpc.TimestampUint64(uint64(timestamp))}
 	}
 	var want []byte
 	for i := range m.Puts {

@@ -2,7 +2,7 @@ package hbasesink
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -14,112 +14,187 @@ import (
 )
 
 const (
-	// rowOverhead stands for the goroutine and the maps that each row in flight has.
+	// rowOverhead stands for the goroutine and the maps that each row under way has.
 	rowOverhead = 2048
+	// largeRow is the size from which a row goes in a request of its own, so that its refusal touches no other.
+	largeRow = 1 << 20
 	// firstWindow is how many rows start at once. Each asks hbase:meta for its region, until gohbase knows that.
 	firstWindow = 64
 )
 
+// A change is one row on its way to HBase.
 type change struct {
 	hbasemap.Mutation
+	bytes  int64 // about the memory that it takes
 	origin transfer.Origin
-	weight int64
+	row    transfer.Row // may be nil
+	alone  bool         // it goes out at once, and not in a batch
 }
 
-// A flight is the rows that are under way. Each key among them has a goroutine, since gohbase blocks on every put.
-type flight struct {
-	*cluster
-	ctx    context.Context // once it ends, no change starts
-	stop   context.CancelCauseFunc
-	wire   context.Context // of the calls under way
-	cut    context.CancelFunc
-	room   *semaphore.Weighted
-	window chan struct{} // a token for each row that may start; each that lands gives two
+func newChange(m hbasemap.Mutation) change {
+	c := change{Mutation: m, bytes: rowOverhead}
+	for _, cell := range m.Puts {
+		c.bytes += int64(len(m.Key) + len(cell.Qualifier) + len(cell.Value))
+	}
+	c.alone = c.isLarge()
+	return c
+}
 
-	running      sync.WaitGroup
+func (c *change) isLarge() bool { return c.bytes >= largeRow }
+
+// An applyFunc makes one change. It tries no more once running has ended, and drops a call once rpcCtx has.
+// If HBase refuses the row itself, the error is a *transfer.RowError.
+type applyFunc func(running, rpcCtx context.Context, c *change) error
+
+// A putQueue holds the changes that are not yet acknowledged, and keeps those of one key in order.
+// Each key among them has a goroutine, since gohbase blocks on every put.
+type putQueue struct {
+	apply applyFunc
+
+	running   context.Context // once it ends, no change starts; its cause is the run's failure
+	stop      context.CancelCauseFunc
+	rpcCtx    context.Context // of the calls under way, which get time to end
+	cancelRPC context.CancelFunc
+
+	maxBytes   int64
+	byteBudget *semaphore.Weighted
+	// window limits concurrent puts. It holds a token for each that may start, and doubles as puts succeed,
+	// like TCP slow start.
+	window chan struct{}
+
+	workers      sync.WaitGroup
 	acknowledged atomic.Int64
 
 	mu      sync.Mutex
-	client  client
-	waiting map[string][]change // behind the change that is under way for their key
+	waiting map[string][]change // for each key that has a worker, the changes behind the present one
+	refused []*transfer.RowError
 }
 
-func newFlight(ctx context.Context, c *cluster) *flight {
-	f := &flight{cluster: c, room: semaphore.NewWeighted(c.MaxBytes), client: c.connect(), waiting: map[string][]change{}}
-	f.ctx, f.stop = context.WithCancelCause(context.WithoutCancel(ctx))
-	f.wire, f.cut = withGrace(f.ctx)
-	f.window = make(chan struct{}, math.MaxInt32)
-	f.widen(firstWindow)
-	return f
+func newPutQueue(ctx context.Context, maxBytes int64, apply applyFunc) *putQueue {
+	q := &putQueue{
+		apply:      apply,
+		maxBytes:   maxBytes,
+		byteBudget: semaphore.NewWeighted(maxBytes),
+		window:     make(chan struct{}, math.MaxInt32),
+		waiting:    map[string][]change{},
+	}
+	q.running, q.stop = context.WithCancelCause(context.WithoutCancel(ctx))
+	q.rpcCtx, q.cancelRPC = context.WithCancel(context.WithoutCancel(ctx))
+	q.widenWindow(firstWindow)
+	return q
 }
 
-func (f *flight) widen(rows int) {
-	for range rows {
+func (q *putQueue) widenWindow(tokens int) {
+	for range tokens {
 		select {
-		case f.window <- struct{}{}:
+		case q.window <- struct{}{}:
 		default:
 		}
 	}
 }
 
-// stopWith ends the flight if ctx ends before the result is called.
-func (f *flight) stopWith(ctx context.Context) func() bool {
-	return context.AfterFunc(ctx, func() { f.stop(ctx.Err()) })
+// stopWith stops the queue if ctx ends before the result is called.
+func (q *putQueue) stopWith(ctx context.Context) (release func() bool) {
+	return context.AfterFunc(ctx, func() { q.stop(ctx.Err()) })
 }
 
-func (f *flight) add(c change) error {
-	c.weight = rowOverhead
-	for _, cell := range c.Puts {
-		c.weight += int64(len(c.Key) + len(cell.Qualifier) + len(cell.Value))
-	}
-	if c.weight = min(c.weight, f.MaxBytes); f.room.Acquire(f.ctx, c.weight) != nil {
-		return context.Cause(f.ctx)
+// cost is a change's share of the budget. One that is larger than the budget takes all of it.
+func (q *putQueue) cost(c *change) int64 { return min(c.bytes, q.maxBytes) }
+
+// add waits for room, and starts a change or puts it behind the others of its key.
+func (q *putQueue) add(c change) error {
+	if q.byteBudget.Acquire(q.running, q.cost(&c)) != nil {
+		return context.Cause(q.running)
 	}
 	select {
-	case <-f.window:
-	case <-f.ctx.Done():
-		return context.Cause(f.ctx)
+	case <-q.window:
+	case <-q.running.Done():
+		return context.Cause(q.running)
 	}
+
 	key := string(c.Key)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if queue, busy := f.waiting[key]; busy {
-		f.waiting[key] = append(queue, c)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if behind, hasWorker := q.waiting[key]; hasWorker {
+		c.alone = true // if each waited for a batch to fill, a busy key would crawl
+		q.waiting[key] = append(behind, c)
 		return nil
 	}
-	f.waiting[key] = nil
-	f.running.Go(func() { f.drain(key, c) })
+	q.waiting[key] = nil
+	q.workers.Go(func() { q.work(key, c) })
 	return nil
 }
 
-func (f *flight) drain(key string, c change) {
-	for first, more := true, true; more && f.ctx.Err() == nil; first = false {
-		if err := f.apply(c, first); err != nil {
-			f.stop(fmt.Errorf("writing %v to HBase table %s: %w", c.origin, f.table, err))
+// work applies the changes of one key, starting with c, until none is left.
+func (q *putQueue) work(key string, c change) {
+	for q.running.Err() == nil {
+		if err := q.applyOne(&c); err != nil {
+			q.stop(err)
 			return
 		}
-		f.acknowledged.Add(1)
-		f.room.Release(c.weight)
-		f.widen(2)
-		f.mu.Lock()
-		queue := f.waiting[key]
-		if more = len(queue) > 0; more {
-			c, f.waiting[key] = queue[0], queue[1:]
-		} else {
-			delete(f.waiting, key)
+		q.byteBudget.Release(q.cost(&c))
+		q.widenWindow(2)
+
+		next, found := q.nextFor(key)
+		if !found {
+			return
 		}
-		f.mu.Unlock()
+		c = next
 	}
 }
 
-func (f *flight) wait() error {
-	f.running.Wait()
-	return context.Cause(f.ctx)
+func (q *putQueue) applyOne(c *change) error {
+	err := q.apply(q.running, q.rpcCtx, c)
+	if err == nil {
+		q.acknowledged.Add(1)
+		return nil
+	}
+	bad, isBadRow := errors.AsType[*transfer.RowError](err)
+	if !isBadRow {
+		return err
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.refused = append(q.refused, bad)
+	return nil
 }
 
-func (f *flight) close() {
-	f.stop(context.Canceled)
-	f.running.Wait()
-	f.cut()
-	f.client.Close()
+// nextFor takes the next change of a key. If there is none, the key no longer has a worker.
+func (q *putQueue) nextFor(key string) (c change, found bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	behind := q.waiting[key]
+	if len(behind) == 0 {
+		delete(q.waiting, key)
+		return change{}, false
+	}
+	q.waiting[key] = behind[1:]
+	return behind[0], true
+}
+
+// takeRefused returns the rows that HBase has refused since the last call.
+func (q *putQueue) takeRefused() []*transfer.RowError {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	refused := q.refused
+	q.refused = nil
+	return refused
+}
+
+// flush waits until every change is done with, which is when the whole budget is free.
+func (q *putQueue) flush() error {
+	if q.byteBudget.Acquire(q.running, q.maxBytes) != nil {
+		return context.Cause(q.running)
+	}
+	q.byteBudget.Release(q.maxBytes)
+	return nil
+}
+
+// close lets the calls under way end, for as long as ctx lasts.
+// One that is cut short may land uncounted, and make gohbase log an error and leave a connection open.
+func (q *putQueue) close(ctx context.Context) {
+	defer q.cancelRPC()
+	q.stop(context.Canceled)
+	defer context.AfterFunc(ctx, q.cancelRPC)()
+	q.workers.Wait()
 }

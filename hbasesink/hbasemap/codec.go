@@ -39,6 +39,8 @@ func (c *codec) append(b []byte, v transfer.Value) ([]byte, error) {
 			return nil, err
 		}
 		v = fitted
+	} else if hivetype.IsFalseDecimal(v) {
+		return nil, fmt.Errorf("%.60q: %w", v.Text(), hivetype.ErrFalseDecimal)
 	}
 	if !c.binary || c.Kind == transfer.KindBytes {
 		return v.Append(b), nil

@@ -8,8 +8,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/hivebridge/hivebridge/internal/errkind"
+	"github.com/hivebridge/hivebridge/internal/jsoncheck"
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
@@ -21,6 +22,7 @@ type Encoder struct {
 	mapping  Mapping
 	keyCodec codec
 	cells    []boundCell
+	columns  int // in the schema
 
 	// Where the mapping's columns are in a row.
 	keyPositions      []int
@@ -53,7 +55,7 @@ func (m *Mapping) Encoder(schema transfer.Schema) (*Encoder, error) {
 	if err != nil {
 		problems = append(problems, fmt.Errorf("column %s: %w", m.Key.Columns[0], err))
 	}
-	e := &Encoder{mapping: *m, keyCodec: keyCodec}
+	e := &Encoder{mapping: *m, keyCodec: keyCodec, columns: len(schema)}
 	for _, column := range m.Key.Columns {
 		e.keyPositions = append(e.keyPositions, find(column))
 	}
@@ -86,6 +88,11 @@ func newCellCodec(cell Cell) (codec, error) {
 // Encode returns a row's mutation, which shares no memory with any other. A row that cannot be stored gives
 // a *transfer.RowError, to which the caller adds the origin.
 func (e *Encoder) Encode(row transfer.Row) (m Mutation, err error) {
+	if len(row) < e.columns {
+		err := errkind.Errorf(transfer.ErrSchemaMismatch, "it has %d values for %d columns", len(row), e.columns)
+		return Mutation{}, &transfer.RowError{Err: err}
+	}
+
 	m.Key, err = e.encodeKey(row)
 	if err != nil {
 		return Mutation{}, e.keyError(err)
@@ -182,9 +189,12 @@ func (c *boundCell) encode(m *Mutation, buffer []byte, v transfer.Value) ([]byte
 // encodeFamily adds to m a cell for each member of a JSON object that is not null.
 func (c *boundCell) encodeFamily(m *Mutation, text string) error {
 	var members map[string]*string
-	err := json.Unmarshal([]byte(text), &members)
-	if err != nil || !utf8.ValidString(text) { // Unmarshal would replace the bad bytes
+	if err := json.Unmarshal([]byte(text), &members); err != nil {
 		return fmt.Errorf("%.60q is not a JSON object of strings", text)
+	}
+	// Unmarshal replaces bad bytes and lone surrogates, and keeps only the last value of a key.
+	if err := jsoncheck.Check(text, nil); err != nil {
+		return fmt.Errorf("%.60q is not a JSON object of strings: %w", text, err)
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(members)) {

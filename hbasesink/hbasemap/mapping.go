@@ -56,6 +56,9 @@ type Null struct {
 }
 
 // DeleteNull makes a NULL delete the cell.
+//
+// With [Mapping.Timestamp], a delete also hides every put to that cell whose time is the same or older, even one
+// that is written later. That is HBase's own rule, so give the later row a later time.
 func DeleteNull() Null { return Null{deletes: true} }
 
 // NullAs makes a NULL write this text to the cell.

@@ -2,6 +2,7 @@ package hbasemap_test
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"log"
 	"strings"
@@ -110,4 +111,26 @@ func FuzzCell(f *testing.F) {
 			t.Fatal(m, err)
 		}
 	})
+}
+
+func TestARowThatWouldLoseSomethingIsBad(t *testing.T) {
+	mapping := &hbasemap.Mapping{
+		Key:   hbasemap.Key{Columns: []string{"id"}},
+		Cells: []hbasemap.Cell{{Column: "tags", Family: "cf", WholeFamily: true}},
+	}
+	encoder, err := mapping.Encoder(transfer.Strings("id", "tags"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, row := range map[string]transfer.Row{
+		"1 values for 2 columns": {transfer.Int(1)},
+		"occurs twice":           {transfer.Int(1), transfer.String(`{"a": "1", "a": "2"}`)},
+		"lone surrogate":         {transfer.Int(1), transfer.String(`{"a": "\ud800"}`)},
+		"not a number":           {transfer.Decimal("12,50"), transfer.String(`{}`)},
+	} {
+		_, err := encoder.Encode(row)
+		if _, isBad := errors.AsType[*transfer.RowError](err); !isBad || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 }

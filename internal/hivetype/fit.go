@@ -103,6 +103,8 @@ func fitsInBits(n int64, bits int) bool {
 func (s *Scalar) fitString(v transfer.Value) (transfer.Value, error) {
 	text := v.Text()
 	switch {
+	case IsFalseDecimal(v):
+		return v, ErrFalseDecimal
 	case !utf8.ValidString(text):
 		return v, errors.New("it is not UTF-8")
 	case s.size > 0 && utf8.RuneCountInString(text) > s.size:
@@ -167,4 +169,17 @@ func (s *Scalar) fitTime(v transfer.Value) (transfer.Value, error) {
 		return v, errors.New("its time of day would be lost")
 	}
 	return transfer.Date(t.Format(scalar.DateLayout)), nil
+}
+
+// ErrFalseDecimal is the fault of a value for which [IsFalseDecimal] holds.
+var ErrFalseDecimal = errors.New("it is a decimal, but not a number")
+
+// IsFalseDecimal reports whether v claims to be a decimal and is none, such as "12,50".
+// Even a column of text must refuse that, since its readers will take it for a number.
+func IsFalseDecimal(v transfer.Value) bool {
+	if v.Kind() != transfer.KindDecimal {
+		return false
+	}
+	_, ok := scalar.ParseNumber(v.Text())
+	return !ok
 }

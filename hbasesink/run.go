@@ -1,0 +1,124 @@
+package hbasesink
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
+	"github.com/hivebridge/hivebridge/transfer"
+)
+
+const (
+	// maxKeyAndTable is the most bytes in a key and the table's name, which both go into the name of a region.
+	maxKeyAndTable = 32764
+	// maxRowBytes is the default of hbase.ipc.max.request.size. A server hangs up on more, without a reason.
+	maxRowBytes = 256 << 20
+)
+
+// A run turns rows into changes, and hands them to a queue.
+type run struct {
+	table     string
+	encoder   *hbasemap.Encoder
+	ledger    *transfer.Ledger
+	queue     *putQueue
+	close     func() // ends the connection
+	committed bool
+}
+
+func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transfer.Ledger) (transfer.Run, error) {
+	encoder, err := s.mapping.Encoder(schema)
+	if err != nil {
+		return nil, fmt.Errorf("the mapping for %s: %w", s.table, err)
+	}
+	if err := s.Prepare(ctx); err != nil {
+		return nil, err
+	}
+
+	sender := newSender(s.table, s.Options, s.connect, cmp.Or(s.Logger, ledger.Logger()))
+	queue := newPutQueue(ctx, s.MaxBytes, sender.apply)
+	return &run{table: s.table, encoder: encoder, ledger: ledger, queue: queue, close: sender.close}, nil
+}
+
+func (r *run) Write(ctx context.Context, b *transfer.Batch) error {
+	defer r.queue.stopWith(ctx)()
+	for i := range b.Len() {
+		if err := r.writeRow(b.Origin(i), b.Row(i)); err != nil {
+			return err
+		}
+	}
+	return r.rejectRefused()
+}
+
+func (r *run) writeRow(origin transfer.Origin, row transfer.Row) error {
+	c, err := r.encode(row)
+	if bad, ok := errors.AsType[*transfer.RowError](err); ok {
+		bad.Origin = origin
+		bad.Row = row
+		return r.ledger.Reject(bad)
+	}
+	if err != nil {
+		return err
+	}
+	if len(c.Puts)+len(c.Deletes) == 0 {
+		r.ledger.Skip(1)
+		return nil
+	}
+
+	c.origin = origin
+	if r.ledger.AllowsRejects() || c.isLarge() {
+		c.row = slices.Clone(row) // for the report, if HBase refuses it
+	}
+	return r.queue.add(c)
+}
+
+func (r *run) encode(row transfer.Row) (change, error) {
+	mutation, err := r.encoder.Encode(row)
+	if err != nil {
+		return change{}, err
+	}
+	c := newChange(mutation)
+
+	if maxKey := maxKeyAndTable - len(r.table); len(c.Key) > maxKey {
+		return c, &transfer.RowError{Err: fmt.Errorf("its key has %d bytes, and the limit is %d", len(c.Key), maxKey)}
+	}
+	if c.bytes > maxRowBytes {
+		return c, &transfer.RowError{Err: fmt.Errorf("it has %d bytes, and the limit is %d", c.bytes, maxRowBytes)}
+	}
+	return c, nil
+}
+
+// rejectRefused reports from the caller's goroutine what the queue's goroutines have found.
+func (r *run) rejectRefused() error {
+	for _, bad := range r.queue.takeRefused() {
+		if err := r.ledger.Reject(bad); err != nil {
+			return fmt.Errorf("HBase table %s: %w", r.table, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) Stage(ctx context.Context) error {
+	defer r.queue.stopWith(ctx)()
+	if err := r.queue.flush(); err != nil {
+		return err
+	}
+	return r.rejectRefused()
+}
+
+func (r *run) Commit(context.Context) error {
+	r.committed = true
+	r.ledger.Committed(r.queue.acknowledged.Load())
+	return nil
+}
+
+func (r *run) Close(ctx context.Context) error {
+	r.queue.close(ctx)
+	r.close()
+	if !r.committed {
+		r.ledger.Kept(r.queue.acknowledged.Load())
+	}
+	return nil
+}
