@@ -32,9 +32,7 @@ func Compare(want, have *Table) (Drift, error) {
 	if partitioning(have) != partitioning(want) {
 		c.report("it is partitioned by (%s), not (%s)", partitioning(have), partitioning(want))
 	}
-	if want.StoredAs != "" && want.StoredAs != have.StoredAs {
-		c.report("it is not stored as %s", want.StoredAs)
-	}
+	c.compareStorage()
 	if !sameComment(want.Comment, have.Comment) {
 		c.alter("SET TBLPROPERTIES ('comment' = " + hivesql.Quote(want.Comment) + ")")
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
@@ -46,6 +47,44 @@ func TestDriftAppliesOnlyWhatIsSafe(t *testing.T) {
 		}
 		if err != nil || !cmp.Equal(c.statements, drift.Statements) || len(drift.Unresolved) != c.unresolved {
 			t.Errorf("%s to %s: %q, %v", c.have, c.want, drift, err)
+		}
+	}
+}
+
+func TestDriftSeesFormatDelimiterAndLocation(t *testing.T) {
+	existing := func() *ddlgen.Table {
+		return &ddlgen.Table{
+			Name:     "t",
+			Columns:  []hivesql.Column{{Name: "a", Type: "int"}},
+			Text:     &hivetext.Format{Delimiter: "\x01"},
+			StoredAs: ddlgen.TextFile,
+			Location: "hdfs://nn:8020/data/t",
+		}
+	}
+	for _, c := range []struct {
+		change func(*ddlgen.Table)
+		want   string
+	}{
+		{func(w *ddlgen.Table) { w.Text = &hivetext.Format{Null: new(`\N`)} }, ""},
+		{func(w *ddlgen.Table) { w.Text.Delimiter = "," }, `its delimiter is "\x01", not ","`},
+		{func(w *ddlgen.Table) { w.Text.Null = new("") }, "its NULL marker"},
+		{func(w *ddlgen.Table) { w.Text.Escape = `\` }, "its escape"},
+		{func(w *ddlgen.Table) { w.Text.HeaderLines = 1 }, "it skips 0 header"},
+		{func(w *ddlgen.Table) { w.Text, w.StoredAs = nil, ddlgen.ORC }, "not stored as ORC"},
+		{func(w *ddlgen.Table) { w.Text, w.SerDe = nil, "org.example.Json" }, "its SerDe"},
+		{func(w *ddlgen.Table) { w.Location = "/data/t/" }, ""},
+		{func(w *ddlgen.Table) { w.Location = "hdfs://nn/data/t" }, ""},
+		{func(w *ddlgen.Table) { w.Location = "" }, ""},
+		{func(w *ddlgen.Table) { w.Location = "/data/u" }, "its location"},
+		{func(w *ddlgen.Table) { w.Location = "s3a://bucket/data/t" }, "its location"},
+	} {
+		wanted := existing()
+		c.change(wanted)
+		drift, err := ddlgen.Compare(wanted, existing())
+
+		got := strings.Join(drift.Unresolved, "; ")
+		if err != nil || !strings.Contains(got, c.want) || (c.want == "" && got != "") {
+			t.Errorf("got %q, %v; want %q", got, err, c.want)
 		}
 	}
 }

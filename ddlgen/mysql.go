@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/hivebridge/hivebridge/internal/errkind"
+	"github.com/hivebridge/hivebridge/internal/mysqlconn"
+	"github.com/hivebridge/hivebridge/transfer"
 )
 
 // MySQLTable is the definition of a MySQL or MariaDB table.
@@ -26,24 +30,41 @@ type Filter struct {
 	Exclude []string
 }
 
-// ReadMySQL reads the definition of a table or view.
+const (
+	tableQuery = `SELECT IF(TABLE_TYPE = 'VIEW', '', TABLE_COMMENT) AS comment FROM information_schema.TABLES
+		WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?`
+	columnsQuery = `SELECT COLUMN_NAME, COLUMN_TYPE, COLUMN_COMMENT FROM information_schema.COLUMNS
+		WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION`
+	listQuery = `SELECT TABLE_NAME FROM information_schema.TABLES
+		WHERE TABLE_SCHEMA = ? AND TABLE_TYPE NOT IN ('VIEW', 'SEQUENCE') ORDER BY TABLE_NAME`
+)
+
+// ReadMySQL reads the definition of a table or view. If there is none, the error wraps transfer.ErrNoTable.
 func ReadMySQL(ctx context.Context, db *sql.DB, database, table string) (*MySQLTable, error) {
-	t := &MySQLTable{Database: database, Name: table}
-	err := db.QueryRowContext(ctx, `SELECT IF(TABLE_TYPE = 'VIEW', '', TABLE_COMMENT) FROM information_schema.TABLES
-		WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?`, database, table).Scan(&t.Comment)
-	if err == sql.ErrNoRows {
-		return nil, fmt.Errorf("MySQL has no table %s.%s that this user may see", database, table)
-	}
-	if err == nil {
-		err = eachRow(ctx, db, `SELECT COLUMN_NAME, COLUMN_TYPE, COLUMN_COMMENT FROM information_schema.COLUMNS
-			WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION`, []any{database, table}, func(rows *sql.Rows) error {
-			t.Columns = append(t.Columns, MySQLColumn{})
-			c := &t.Columns[len(t.Columns)-1]
-			return rows.Scan(&c.Name, &c.Type, &c.Comment)
-		})
-	}
+	var tables, columns []mysqlconn.Row
+	err := mysqlconn.Use(ctx, db, mysqlconn.UntilDone, func(session *mysqlconn.Session) (err error) {
+		tables, err = session.Query(ctx, tableQuery, database, table)
+		if err != nil {
+			return err
+		}
+		columns, err = session.Query(ctx, columnsQuery, database, table)
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("reading %s.%s from MySQL: %w", database, table, err)
+	}
+	if len(tables) == 0 {
+		return nil, errkind.Errorf(transfer.ErrNoTable,
+			"MySQL has no table %s.%s that this user may see", database, table)
+	}
+
+	t := &MySQLTable{Database: database, Name: table, Comment: tables[0].Text("comment")}
+	for _, column := range columns {
+		t.Columns = append(t.Columns, MySQLColumn{
+			Name:    column.Text("COLUMN_NAME"),
+			Type:    column.Text("COLUMN_TYPE"),
+			Comment: column.Text("COLUMN_COMMENT"),
+		})
 	}
 	return t, nil
 }
@@ -52,47 +73,47 @@ func ReadMySQL(ctx context.Context, db *sql.DB, database, table string) (*MySQLT
 func ListMySQL(ctx context.Context, db *sql.DB, database string, filter *Filter) ([]string, error) {
 	filter = cmp.Or(filter, &Filter{})
 	var names []string
-	err := eachRow(ctx, db, `SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE NOT IN ('VIEW', 'SEQUENCE')
-		ORDER BY TABLE_NAME`, []any{database}, func(rows *sql.Rows) error {
-		var name string
-		err := rows.Scan(&name)
-		included, includeErr := matches(filter.Include, name)
-		excluded, excludeErr := matches(filter.Exclude, name)
-		if (included || len(filter.Include) == 0) && !excluded {
-			names = append(names, name)
+	err := mysqlconn.Use(ctx, db, mysqlconn.UntilDone, func(session *mysqlconn.Session) error {
+		tables, err := session.Query(ctx, listQuery, database)
+		if err != nil {
+			return err
 		}
-		return cmp.Or(err, includeErr, excludeErr)
+		for _, table := range tables {
+			name := table.Text("TABLE_NAME")
+			chosen, err := filter.chooses(name)
+			if err != nil {
+				return err
+			}
+			if chosen {
+				names = append(names, name)
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("listing %s in MySQL: %w", database, err)
 	}
 	if len(names) == 0 {
-		return nil, fmt.Errorf("MySQL has no database %s, or no table in it matches", database)
+		return nil, errkind.Errorf(transfer.ErrNoTable, "MySQL has no database %s, or no table in it matches", database)
 	}
 	return names, nil
 }
 
-func matches(patterns []string, name string) (bool, error) {
+func (f *Filter) chooses(name string) (bool, error) {
+	included, includeErr := matchesAny(f.Include, name)
+	excluded, excludeErr := matchesAny(f.Exclude, name)
+	return (included || len(f.Include) == 0) && !excluded, cmp.Or(includeErr, excludeErr)
+}
+
+func matchesAny(patterns []string, name string) (bool, error) {
 	for _, pattern := range patterns {
-		if ok, err := path.Match(strings.ToLower(pattern), strings.ToLower(name)); err != nil {
+		matches, err := path.Match(strings.ToLower(pattern), strings.ToLower(name))
+		if err != nil {
 			return false, fmt.Errorf("%q: %w", pattern, err)
-		} else if ok {
+		}
+		if matches {
 			return true, nil
 		}
 	}
 	return false, nil
-}
-
-func eachRow(ctx context.Context, db *sql.DB, query string, args []any, scan func(*sql.Rows) error) error {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }

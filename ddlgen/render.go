@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/hivesql"
@@ -55,13 +56,26 @@ func (t *Table) render() (string, error) {
 	if t.Location != "" {
 		clauses = append(clauses, "LOCATION "+hivesql.Quote(t.Location))
 	}
-	if len(t.Properties) > 0 {
-		clauses = append(clauses, "TBLPROPERTIES "+propertyList(t.Properties))
+	if properties := t.properties(); len(properties) > 0 {
+		clauses = append(clauses, "TBLPROPERTIES "+propertyList(properties))
 	}
 	if t.AsSelect != "" {
 		clauses = append(clauses, "AS "+strings.TrimRight(t.AsSelect, "; \t\r\n"))
 	}
 	return strings.Join(clauses, "\n"), nil
+}
+
+// properties returns the table's own, and those that its text format needs.
+func (t *Table) properties() map[string]string {
+	properties := map[string]string{}
+	maps.Copy(properties, t.Properties)
+	if t.Text != nil && t.Text.HeaderLines > 0 {
+		properties["skip.header.line.count"] = strconv.Itoa(t.Text.HeaderLines)
+	}
+	if t.Text != nil && t.Text.FooterLines > 0 {
+		properties["skip.footer.line.count"] = strconv.Itoa(t.Text.FooterLines)
+	}
+	return properties
 }
 
 // createClause returns the statement up to the end of its columns, or of its LIKE.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
+	"github.com/hivebridge/hivebridge/internal/mysqlconn"
 	"github.com/hivebridge/hivebridge/internal/mysqltype"
 	"github.com/hivebridge/hivebridge/internal/sqlscan"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -22,49 +24,97 @@ type RowOptions struct {
 	ZeroDatesAsNull bool
 }
 
-// Rows reads every row of the table exactly, whatever the driver's options. TIMESTAMP columns come in the
-// session's time zone. The context must last until the source is closed.
+// Rows reads every row of the table exactly, whatever the DSN or the session's variables. Only the time zone
+// is the session's: TIMESTAMP columns come in it. The context must last until the source is closed.
 func (t *MySQLTable) Rows(ctx context.Context, db *sql.DB, opts *RowOptions) (transfer.Source, error) {
 	opts = cmp.Or(opts, &RowOptions{})
-	src := &tableRows{nullDates: opts.ZeroDatesAsNull}
-	var terms []string
-	for i, c := range t.Columns {
-		term := sqlscan.Backtick(c.Name)
-		if base := mysqltype.Parse(c.Type).Base; base == "date" || base == "datetime" || base == "timestamp" {
-			term, src.dates = "CAST("+term+" AS CHAR)", append(src.dates, i) // so that parseTime cannot touch it
-		}
-		terms = append(terms, term+" AS "+sqlscan.Backtick(renamed(opts.Rename, c.Name)))
-	}
-	// Prepared, because otherwise MySQL gives only six digits of a FLOAT.
-	statement, err := db.PrepareContext(ctx, "SELECT "+strings.Join(terms, ", ")+" FROM "+sqlscan.Backtick(t.Database, t.Name))
+	session, err := mysqlconn.Open(ctx, db, mysqlconn.UntilDone)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s from MySQL: %w", t.Name, err)
 	}
-	rows, err := statement.QueryContext(ctx) //nolint:rowserrcheck // the source does
-	if err == nil {
-		src.Source, err = transfer.FromRows(rows)
-	}
+
+	src := &tableRows{session: session}
+	src.ctx, src.cancel = context.WithCancel(ctx)
+	src.Source, err = t.query(src.ctx, session)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("reading %s from MySQL: %w", t.Name, err), statement.Close())
+		src.cancel()
+		session.Close(ctx)
+		return nil, fmt.Errorf("reading %s from MySQL: %w", t.Name, err)
 	}
-	src.statement = statement
+
+	// The names are ours, since the DSN's columnsWithAlias changes the driver's.
+	src.schema = slices.Clone(src.Source.Schema())
+	for i, column := range t.Columns {
+		src.schema[i].Name = renamed(opts.Rename, column.Name)
+		if opts.ZeroDatesAsNull && column.isDate() {
+			src.nullDates = append(src.nullDates, i)
+		}
+	}
 	return src, nil
+}
+
+func (c MySQLColumn) isDate() bool {
+	base := mysqltype.Parse(c.Type).Base
+	return base == "date" || base == "datetime" || base == "timestamp"
+}
+
+// selectTerm casts the types that an option of the driver would change.
+func (c MySQLColumn) selectTerm() string {
+	name := sqlscan.Backtick(c.Name)
+	typ := mysqltype.Parse(c.Type)
+	switch {
+	case c.isDate(): // for parseTime
+		return "CAST(" + name + " AS CHAR)"
+	case typ.Base == "tinyint": // for tinyInt1IsBool
+		return "CAST(" + name + " AS SIGNED)"
+	}
+	return name
+}
+
+func (t *MySQLTable) query(ctx context.Context, session *mysqlconn.Session) (transfer.Source, error) {
+	table := sqlscan.Backtick(t.Database, t.Name)
+	if err := session.CheckNotShadowed(ctx, table); err != nil {
+		return nil, err
+	}
+	var terms []string
+	for _, column := range t.Columns {
+		terms = append(terms, column.selectTerm())
+	}
+
+	// It is prepared, because otherwise MySQL gives only six digits of a FLOAT.
+	statement, err := session.Prepare(ctx, "SELECT "+strings.Join(terms, ", ")+" FROM "+table)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := statement.QueryContext(ctx) //nolint:rowserrcheck // the source does
+	if err != nil {
+		return nil, err
+	}
+	return transfer.FromRows(rows)
 }
 
 type tableRows struct {
 	transfer.Source
-	statement *sql.Stmt
-	dates     []int
-	nullDates bool
+	schema    transfer.Schema
+	nullDates []int // the columns whose impossible dates become NULL
+
+	session *mysqlconn.Session // nil once it is given back
+	ctx     context.Context    // of the query
+	cancel  context.CancelFunc
+	ended   bool // every row has been read
 }
+
+func (r *tableRows) Schema() transfer.Schema { return r.schema }
 
 func (r *tableRows) Read(ctx context.Context, b *transfer.Batch) error {
 	err := r.Source.Read(ctx, b)
-	for i := 0; r.nullDates && i < b.Len(); i++ {
-		for _, column := range r.dates {
-			v := &b.Row(i)[column]
-			if t, err := v.Time(); !v.IsNull() && (err != nil || t.Year() == 0) {
-				*v = transfer.Null()
+	r.ended = err == io.EOF
+
+	for _, column := range r.nullDates {
+		for i := range b.Len() {
+			row := b.Row(i)
+			if isImpossibleDate(row[column]) {
+				row[column] = transfer.Null()
 				b.Adjust()
 			}
 		}
@@ -72,4 +122,25 @@ func (r *tableRows) Read(ctx context.Context, b *transfer.Batch) error {
 	return err
 }
 
-func (r *tableRows) Close() error { return errors.Join(r.Source.Close(), r.statement.Close()) }
+func isImpossibleDate(v transfer.Value) bool {
+	t, err := v.Time()
+	return !v.IsNull() && (err != nil || t.Year() == 0)
+}
+
+func (r *tableRows) Close() error {
+	session := r.session
+	if session == nil {
+		return nil
+	}
+	r.session = nil
+	defer r.cancel()
+	defer session.Close(r.ctx)
+
+	if r.ended {
+		return r.Source.Close()
+	}
+	// Only closing the connection stops a result. The source's error then says no more than that.
+	r.cancel()
+	_ = r.Source.Close()
+	return nil
+}

@@ -127,3 +127,33 @@ func TestANameServiceMovesOnFromADeadNameNode(t *testing.T) {
 	_, err = hdfsdir.Open(t.Context(), dead.Addr().String(), nil)
 	live.WantError(t, err, dead.Addr().String(), "refused")
 }
+
+func TestAFolderCanBeKeptFromOtherUsers(t *testing.T) {
+	open := func(user string) *hdfsdir.Client {
+		opts := &hdfsdir.Options{ConfDir: t.TempDir(), User: user}
+		client, err := hdfsdir.Open(t.Context(), live.Address(t, stack.HDFS), opts)
+		live.Must(t, err)
+		t.Cleanup(func() { _ = client.Close() })
+		return client
+	}
+	owner := open("")
+	other := open("other")
+	dir := "/" + live.Name()
+	defer func() { live.Must(t, owner.RemoveAll(t.Context(), dir)) }()
+
+	live.Must(t, owner.SetMode(t.Context(), dir, 0o700))
+	_, err := owner.Upload(t.Context(), dir+"/secret", fstest.MapFS{"a": {Data: []byte("1")}}, []string{"a"})
+	live.Must(t, err)
+	remote, err := other.FS(t.Context(), dir)
+	live.Must(t, err)
+	if _, err := fs.ReadFile(remote, "secret/a"); !errors.Is(err, fs.ErrPermission) {
+		t.Error("at 0700, reading gave", err)
+	}
+
+	live.Must(t, owner.SetMode(t.Context(), dir, 0o711))
+	_, err = fs.ReadFile(remote, "secret/a")
+	live.Must(t, err)
+	if _, err := fs.ReadDir(remote, "."); !errors.Is(err, fs.ErrPermission) {
+		t.Error("at 0711, listing gave", err)
+	}
+}

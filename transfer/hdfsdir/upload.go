@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/colinmarc/hdfs/v2"
+
+	"github.com/hivebridge/hivebridge/internal/grace"
 )
 
 const (
@@ -40,7 +42,7 @@ func (c *Client) Upload(ctx context.Context, dir string, from fs.FS, files []str
 		return s.Rename(draft, dir)
 	})
 	if err != nil {
-		cleanupCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), dialTimeout)
+		cleanupCtx, cancel := grace.Cleanup(ctx)
 		defer cancel()
 		_ = c.RemoveAll(cleanupCtx, draft) // if this fails too, the dot hides the draft from Hive
 		return "", fmt.Errorf("uploading to %s in HDFS: %w", dir, err)

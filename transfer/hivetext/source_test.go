@@ -124,3 +124,12 @@ func TestRowsWithAnEndOfTheirOwnStreamAcrossBlocks(t *testing.T) {
 	live.Must(t, err)
 	live.Want(t, rows, strings.Repeat(`1,a;\;`, count)+"2,b")
 }
+
+func TestADecimalThatIsNoNumberIsABadRow(t *testing.T) {
+	src := transfer.FromSlice(transfer.Schema{{Name: "price", Kind: transfer.KindDecimal}},
+		[]transfer.Row{{transfer.Decimal("12,50")}})
+	_, err := transfer.Copy(t.Context(), hivetext.NewSink(t.TempDir(), nil), src, nil)
+	if bad, ok := errors.AsType[*transfer.RowError](err); !ok || bad.Column != "price" {
+		t.Error(err)
+	}
+}
