@@ -1,6 +1,7 @@
 package ddlgen_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
@@ -85,6 +87,27 @@ func TestDriftSeesFormatDelimiterAndLocation(t *testing.T) {
 		got := strings.Join(drift.Unresolved, "; ")
 		if err != nil || !strings.Contains(got, c.want) || (c.want == "" && got != "") {
 			t.Errorf("got %q, %v; want %q", got, err, c.want)
+		}
+	}
+}
+
+func TestFieldsMatchByNameOrElseByPosition(t *testing.T) {
+	table := &ddlgen.Table{Columns: []hivesql.Column{{Name: "id"}, {Name: "memo"}}}
+	const mismatch = ""
+	for fields, want := range map[string]string{
+		"MEMO id": "memo id",
+		"id note": "id memo",
+		"note id": mismatch,
+		"id id":   mismatch,
+		"id":      mismatch,
+	} {
+		columns, err := table.MatchColumns(strings.Fields(fields))
+		var got []string
+		for _, column := range columns {
+			got = append(got, column.Name)
+		}
+		if strings.Join(got, " ") != want || errors.Is(err, transfer.ErrSchemaMismatch) != (want == mismatch) {
+			t.Errorf("%s gave %v, %v", fields, got, err)
 		}
 	}
 }

@@ -1,0 +1,164 @@
+// Package hiveday loads a day that jsonlog.PublishDay has published into a partition of a Hive table.
+//
+// [Open] looks at the table, [Partition.Adapt] makes the conversion follow it, and [Partition.Load] overwrites
+// the day, with the guarantees of package hiveload. A table that is missing is created.
+package hiveday
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/jsonlog"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hiveload"
+)
+
+// compactDate is how a day is spelled in a partition column of integers.
+const compactDate = "20060102"
+
+// Options tunes a load. Nil is fine.
+type Options struct {
+	// Key is the table's one partition column. The default is dt.
+	Key string
+	// Load is for hiveload, apart from its Partition.
+	Load hiveload.Options
+}
+
+// Partition is one day of a table.
+type Partition struct {
+	hive  ddlgen.Hive
+	name  string
+	key   string
+	dir   string
+	table *ddlgen.Table // nil if it is missing
+	load  hiveload.Options
+}
+
+// Open checks that the day which is, or will be, published in dir can overwrite its partition of a table.
+// That is dt='2014-12-11', or dt=20141211 in a column of integers.
+func Open(ctx context.Context, hive ddlgen.Hive, table, dir string, day time.Time, opts *Options) (*Partition, error) {
+	opts = cmp.Or(opts, &Options{})
+	p := &Partition{hive: hive, name: table, key: cmp.Or(opts.Key, "dt"), dir: dir, load: opts.Load}
+
+	exists, err := ddlgen.Exists(ctx, hive, table)
+	if exists {
+		p.table, err = ddlgen.Describe(ctx, hive, table)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.load.Partition = hivesql.Partition{p.key: spell(day, p.table)}
+	if !exists {
+		return p, nil
+	}
+
+	if err := hiveload.Check(ctx, hive, table, hiveload.Files{Dir: dir}, &p.load); err != nil {
+		return nil, err
+	}
+	return p, p.checkOtherSpelling(ctx, day)
+}
+
+func spell(day time.Time, table *ddlgen.Table) string {
+	isInteger := func(c hivesql.Column) bool { return strings.HasSuffix(c.Type.Base(), "int") }
+	if table != nil && slices.ContainsFunc(table.PartitionedBy, isInteger) {
+		return day.Format(compactDate)
+	}
+	return day.Format(time.DateOnly)
+}
+
+// checkOtherSpelling refuses a column of text in which another program has filed this day as 20141211.
+func (p *Partition) checkOtherSpelling(ctx context.Context, day time.Time) error {
+	other := hivesql.Partition{p.key: day.Format(compactDate)}
+	if other[p.key] == p.load.Partition[p.key] || p.table.PartitionedBy[0].Type.Base() == "date" {
+		return nil
+	}
+	found, err := ddlgen.DescribePartition(ctx, p.hive, p.name, other)
+	if found != nil {
+		return fmt.Errorf("%s has this day as %v, so loading it would double it: drop or rename that partition",
+			p.name, other)
+	}
+	return err
+}
+
+// String returns the table and the partition: "logs.orders dt=2014-12-11".
+func (p *Partition) String() string { return p.name + " " + p.load.Partition.String() }
+
+// Adapt gives the columns the table's types, and the options its text format.
+// A line that the table cannot take is then a bad line of the conversion, and does not fail the load.
+func (p *Partition) Adapt(columns []jsonlog.Column, opts *jsonlog.Options) error {
+	if p.table == nil {
+		opts.Format.Escape = `\` // the table that Load creates then takes any text
+		return nil
+	}
+	if text := p.table.Text; text != nil {
+		escape := cmp.Or(text.Escape, opts.Format.Escape)
+		opts.Format = *text
+		opts.Format.Escape = escape
+
+		// The text for a missing key could not be told from NULL, so it is NULL.
+		if text.Null != nil && opts.Missing != nil && *text.Null == *opts.Missing {
+			opts.Missing = nil
+		}
+	}
+
+	var names []string
+	for _, column := range columns {
+		names = append(names, column.Name)
+	}
+	matched, err := p.table.MatchColumns(names)
+	for i, column := range matched {
+		columns[i].Type = column.Type
+	}
+	return err
+}
+
+// Load overwrites the partition with the published day. The counts include the lines that its conversion rejected.
+func (p *Partition) Load(ctx context.Context) (transfer.Stats, error) {
+	day, err := jsonlog.ReadManifest(p.dir)
+	if err != nil {
+		return transfer.Stats{}, err
+	}
+	stats := transfer.Stats{Read: day.Rows + day.Rejected, Rejected: day.Rejected}
+	if p.table == nil {
+		if err := p.create(ctx, day); err != nil {
+			return stats, err
+		}
+	}
+	columns, err := p.table.MatchColumns(day.Columns)
+	if err != nil {
+		return stats, err
+	}
+
+	files := hiveload.Files{Dir: p.dir, Names: day.Files, Format: day.Format, Rows: &day.Rows}
+	for _, column := range columns {
+		files.Columns = append(files.Columns, column.Name)
+	}
+	stats.Written, err = hiveload.Load(ctx, p.hive, p.name, files, &p.load)
+	return stats, err
+}
+
+// create makes an external text table of strings.
+func (p *Partition) create(ctx context.Context, day *jsonlog.Manifest) error {
+	table := &ddlgen.Table{
+		IfNotExists:   true,
+		Text:          &day.Format,
+		PartitionedBy: []hivesql.Column{{Name: p.key, Type: "string"}},
+	}
+	for _, name := range day.Columns {
+		table.Columns = append(table.Columns, hivesql.Column{Name: name, Type: "string"})
+	}
+	if err := table.SetName(p.name); err != nil {
+		return err
+	}
+	if err := table.Create(ctx, p.hive); err != nil {
+		return err
+	}
+	p.table = table
+	return nil
+}
