@@ -4,6 +4,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -178,7 +179,7 @@ func TestDryRunsNeedNoServer(t *testing.T) {
 	holds(t, out, "5. ")
 }
 
-func TestJSON2HiveConvertsAFileAsTheOldJobDid(t *testing.T) {
+func TestJSON2HiveConvertsAFileToDelimitedText(t *testing.T) {
 	const want = "1001|420001234|1007|2014-12-11 08:30:05|192.0.2.7|1\n" +
 		"华东1|12345678901234567890|1007|2014-12-11 08:30:06|192.0.2.8|2\n" +
 		"1002|420001236|1008|2014-12-11 08:30:09||1\n"
@@ -206,4 +207,49 @@ func TestSqoopExportRefusesByNameWhatWouldChangeTheResult(t *testing.T) {
 	if strings.Contains(p.Log.String(), "cret") {
 		t.Error(&p.Log)
 	}
+}
+
+func TestATimeoutEndsAJobWhoseInputOrOutputIsBlocked(t *testing.T) {
+	// Nobody writes to this pipe, and nobody reads from it.
+	pipe := func() (r, w *os.File) {
+		r, w, err := os.Pipe()
+		live.Must(t, err)
+		t.Cleanup(func() { _, _ = r.Close(), w.Close() })
+		return r, w
+	}
+
+	for _, line := range []string{"hivef -", "hive2mysql -", "json2hive --src -", "sqoopexport --table t --export-dir d -P"} {
+		args := strings.Fields(line + " --timeout 200ms")
+		p := live.Example(t, args[0], args[1:]...)
+		p.Stdin, _ = pipe()
+		p.Exits(1, "timed out after 200ms")
+	}
+
+	script := live.File(t, "big.hql", strings.Repeat("select 'a long statement';\n", 20000))
+	logs := live.File(t, "big.log", strings.Repeat(`{"a":"a long value"}`+"\n", 50000))
+	for _, line := range []string{"hivef " + script + " --dry-run", "json2hive --columns a --json --src " + logs} {
+		args := strings.Fields(line + " --timeout 2s")
+		p := live.Example(t, args[0], args[1:]...)
+		_, p.Stdout = pipe()
+		p.Exits(1, "timed out after 2s")
+	}
+}
+
+func TestAskingForAPasswordWithoutATerminalSaysSo(t *testing.T) {
+	live.Example(t, "sqoopexport", "--table", "t", "--export-dir", "d", "-P").Exits(1, "no terminal")
+}
+
+func TestAFailedRerunLeavesTheRejectFileOfThePublishedDay(t *testing.T) {
+	dst := t.TempDir()
+	rejects := filepath.Join(dst, "rejects")
+	convert := func(lines string) *live.Program {
+		src := filepath.Dir(live.File(t, "day.log", lines))
+		return live.Example(t, "json2hive", "--src", src, "--dst", dst, "--day", "20141211", "--columns", "a",
+			"--pattern", "day.log", "--interval", "24h", "--max-rejects", "1", "--reject-file", rejects)
+	}
+
+	convert("{\"a\":1}\nfirst\n").Exits(0, "1 rejected")
+	convert("second\nthird\n").Exits(1, "rejects.failed")
+	holds(t, read(t, rejects), `"raw":"first"`)
+	holds(t, read(t, rejects+".failed"), `"raw":"second"`)
 }

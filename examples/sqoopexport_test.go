@@ -3,6 +3,7 @@
 package examples
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,6 +126,13 @@ func TestSqoopExportFollowsSqoopsDefaultsAndOptions(t *testing.T) {
 		"3,NULL,NULL,NULL,NULL;" +
 		"4,a\tb,NULL,NULL,NULL"
 	live.Want(t, db.Rows("SELECT * FROM t"), want)
+
+	// An invisible column has no field, unless it is named. An error names a file by its whole path.
+	db.Do("DELETE FROM t", "ALTER TABLE t ADD hidden int INVISIBLE")
+	export("1,x,1,,\n", "").Exits(0)
+	export("2,7\n", "--columns id,hidden").Exits(0)
+	export("x,7\n", "--columns id,hidden").Exits(1, ": "+os.TempDir())
+	live.Want(t, db.Rows("SELECT id, hidden FROM t"), "1,NULL;2,7")
 
 	// The sample that comes with the example.
 	db.Do(read(t, "hive2mysql/table.sql"))

@@ -189,6 +189,20 @@ func TestViewDepthMakesItsSampleOnlyWhenAsked(t *testing.T) {
 
 	// The sample never goes into a table that exists, in Hive or in HBase.
 	run("--sample", "--hbase-table", h.Table).Exits(1, "event_logs exists")
-	run("--sample", "--hbase-table", h.Table, "--events", "e", "--mysql-table", "m").
+	run("--sample", "--hbase-table", h.Table, "--events", "e", "--hive-table", "h", "--mysql-table", "m").
 		Exits(1, h.Table+" exists")
+
+	// A table that cannot be looked at is not taken for absent.
+	run("--sample", "--hbase-zk", closedPort(t), "--events", "e", "--hive-table", "h", "--mysql-table", "m").
+		Exits(1, "checking that eventlog does not exist")
+
+	// A rerun deletes the day's rows that it no longer finds, but not those of another day or KPI.
+	db.Do("CREATE TABLE copy AS SELECT * FROM stats_view_depth LIMIT 1",
+		"UPDATE copy SET platform_dimension_id = 99", "INSERT INTO stats_view_depth SELECT * FROM copy",
+		"UPDATE copy SET kpi_dimension_id = 7", "INSERT INTO stats_view_depth SELECT * FROM copy",
+		"UPDATE copy SET kpi_dimension_id = 5, data_dimension_id = 99", "INSERT INTO stats_view_depth SELECT * FROM copy")
+	run().Exits(0, "8 written")
+	const others = "SELECT data_dimension_id, kpi_dimension_id FROM stats_view_depth WHERE platform_dimension_id = 99"
+	live.Want(t, db.Rows(others), "1,7;99,5")
+	live.Want(t, db.Rows("SELECT COUNT(*) FROM stats_view_depth"), "10")
 }

@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
 	"github.com/hivebridge/hivebridge/hbasesink"
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
+	"github.com/hivebridge/hivebridge/hbasesink/incluster"
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
 	"github.com/hivebridge/hivebridge/transfer"
 )
@@ -30,11 +30,16 @@ Example:
 
 type job struct {
 	*cli.Command
-	table, hbaseTable, partitionKey string
-	day                             time.Time
-	order                           []ordering
-	mapping                         *hbasemap.Mapping
-	inCluster, create, allowEmpty   bool
+	table        string
+	partitionKey string
+	day          time.Time
+	order        events.Order
+
+	hbaseTable string
+	mapping    *hbasemap.Mapping
+	opts       hbasesink.Options
+	inCluster  bool
+	allowEmpty bool
 }
 
 func main() {
@@ -46,25 +51,26 @@ func main() {
 	key := j.StringSlice("key-columns", []string{"shortappkey", "deviceId"}, "the `columns` of the row key")
 	family := j.String("family", "cf", "the column `family`")
 	buckets := j.Int("buckets", 50, "spread the keys over `N` buckets")
-	order := j.StringSlice("order-by", nil, "the event that comes last by these `columns` wins; add DESC to reverse one")
+	order := j.StringSlice("order-by", nil, "the event that comes last by these `columns` wins; DESC reverses one")
 	j.BoolVar(&j.inCluster, "in-cluster", false, "have Hive's own engine write the rows")
-	j.BoolVar(&j.create, "create", true, "create the HBase table if it is missing, with a region for each bucket")
+	j.BoolVar(&j.opts.Create, "create", true, "create the HBase table if it is missing, with a region for each bucket")
+	j.DurationVar(&j.opts.RetryFor, "retry-for", 20*time.Minute, "try a put again for so long")
 	j.BoolVar(&j.allowEmpty, "allow-empty", false, "accept a partition with no rows")
 	j.UseRejects()
 	j.UseHive()
 	j.UseHBase()
 	j.ParseArgs(os.Args[1:], "", "")
-	if j.table == "" || j.hbaseTable == "" || j.inCluster && j.AllowsRejects() {
+
+	if j.table == "" || j.hbaseTable == "" || (j.inCluster && j.AllowsRejects()) {
 		j.Check(cli.Usage("--table and --hbase-table are needed, and --in-cluster cannot reject rows"))
 	}
 	var err error
 	j.day, err = cli.Day("--day", *day, time.Local)
 	j.Check(err)
-	j.order, err = parseOrder(*order)
-	j.Check(err)
-	if j.mapping, err = events.Mapping(*key, *family, *buckets); err != nil {
-		j.Check(cli.Usage("%w", err))
-	}
+	j.order, err = events.ParseOrder(*order)
+	j.CheckOption("--order-by", err)
+	j.mapping, err = events.Mapping(*key, *family, *buckets)
+	j.CheckOption("--key-columns or --buckets", err)
 	j.Run(j.run)
 }
 
@@ -78,21 +84,23 @@ func (j *job) run(ctx context.Context) error {
 		return err
 	}
 	defer hive.Close()
-	query, err := j.selectDay(ctx, hive)
+	query, err := events.SelectDay(ctx, hive, j.table, j.partitionKey, j.day, j.order)
 	if err != nil {
 		return err
 	}
-	sink := hbasesink.New(address, j.hbaseTable, j.mapping, &hbasesink.Options{Create: j.create})
+
+	sink := hbasesink.New(address, j.hbaseTable, j.mapping, &j.opts)
 	if address != "" && !j.DryRun {
 		if err := sink.Prepare(ctx); err != nil {
 			return err
 		}
 	}
 	if j.inCluster {
-		err = j.insert(ctx, hive, query)
+		err = j.insert(ctx, hive, j.order.Insert(query, j.hbaseTable, j.mapping))
 	} else {
-		err = j.stream(ctx, hive, j.inOrder(query), sink)
+		err = j.stream(ctx, hive, j.order.Sort(query, j.mapping), sink)
 	}
+
 	if err == nil && !j.DryRun && j.Stats.Read == 0 && !j.allowEmpty {
 		return errors.New("the partition has no rows: --allow-empty accepts that")
 	}
@@ -102,7 +110,7 @@ func (j *job) run(ctx context.Context) error {
 func (j *job) stream(ctx context.Context, hive *hs2.Session, query string, sink transfer.Sink) error {
 	if j.DryRun {
 		_, cells, err := j.mapping.Hive()
-		fmt.Printf("%s;\n-- would be written to %s as %s\n", query, j.hbaseTable, cells)
+		j.Printf("%s;\n-- would be written to %s as %s\n", query, j.hbaseTable, cells)
 		return err
 	}
 	rows, err := hive.Query(ctx, query)
@@ -111,4 +119,19 @@ func (j *job) stream(ctx context.Context, hive *hs2.Session, query string, sink 
 	}
 	j.Summary = j.hbaseTable
 	return j.Copy(ctx, sink, transfer.Map(rows, nil, events.Clean))
+}
+
+func (j *job) insert(ctx context.Context, hive *hs2.Session, insert *incluster.Insert) error {
+	if j.DryRun {
+		statements, err := insert.Statements()
+		for _, statement := range statements {
+			j.Printf("%s;\n", statement)
+		}
+		return err
+	}
+	insert.Logger = j.Logger
+	stats, err := insert.Run(ctx, hive)
+	j.Summary = j.hbaseTable + ", in the cluster"
+	j.Stats = &stats
+	return err
 }

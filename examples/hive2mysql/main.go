@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
+	"github.com/hivebridge/hivebridge/hivesql/hs2"
+	"github.com/hivebridge/hivebridge/hivesql/jobfile"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
 )
@@ -36,33 +38,36 @@ func main() {
 	c.BoolVar(&opts.AllowEmpty, "allow-empty", false, "run the delete even if the query gives no rows")
 	c.BoolVar(&opts.Bulk, "bulk", false, "write with LOAD DATA LOCAL, which is faster")
 	c.ParseArgs(os.Args[1:], "JOB.properties", "*")
-	j, err := loadJob(c, c.Arg(0))
+
+	job, err := c.ReadJob(c.Arg(0))
 	c.Check(err)
 	c.Run(func(ctx context.Context) error {
 		if c.DryRun {
-			fmt.Print(j)
+			c.Printf("%v", job)
 			return nil
 		}
-		if err := export(ctx, c, j, opts); err != nil {
+		if err := export(ctx, c, job, opts); err != nil {
 			return fmt.Errorf("%s: %w", c.Arg(0), err)
 		}
 		return nil
 	})
 }
 
-func export(ctx context.Context, c *cli.Command, j *job, opts *mysqlsink.Options) error {
+func export(ctx context.Context, c *cli.Command, job *jobfile.Job, opts *mysqlsink.Options) error {
 	db, err := c.MySQL()
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	opts.Columns = j.columns
-	sink := mysqlsink.Append(db, j.table, opts)
-	if j.delete != "" {
-		sink = mysqlsink.Replace(db, j.table, mysqlsink.Delete(j.delete), opts)
+
+	opts.Columns = job.Columns
+	sink := mysqlsink.Append(db, job.Table, opts)
+	if job.Delete != "" {
+		sink = mysqlsink.Replace(db, job.Table, mysqlsink.Delete(job.Delete), opts)
 	}
-	if j.columns != nil {
-		if err := sink.Check(ctx, transfer.Strings(j.columns...)); err != nil {
+	// A wrong table should show now, and not after the query has run for an hour.
+	if job.Columns != nil {
+		if err := sink.Check(ctx, transfer.Strings(job.Columns...)); err != nil {
 			return err
 		}
 	}
@@ -72,22 +77,26 @@ func export(ctx context.Context, c *cli.Command, j *job, opts *mysqlsink.Options
 		return err
 	}
 	defer hive.Close()
-	last := len(j.script) - 1
-	if err := hive.Run(ctx, j.script[:last], nil); err != nil {
-		return fmt.Errorf("hive_sql: %w", err)
-	}
-	rows, err := hive.Query(ctx, j.script[last].SQL)
+	rows, err := query(ctx, hive, job)
 	if err != nil {
 		return fmt.Errorf("hive_sql: %w", err)
 	}
 	defer rows.Close()
-	if n := len(rows.Schema()); j.columns != nil && n != len(j.columns) {
-		return fmt.Errorf("hive_sql returns %d columns but mysql_columns names %d", n, len(j.columns))
+	if n := len(rows.Schema()); job.Columns != nil && n != len(job.Columns) {
+		return fmt.Errorf("hive_sql returns %d columns but mysql_columns names %d", n, len(job.Columns))
 	}
-	c.Summary = j.table
+
+	c.Summary = job.Table
 	err = c.Copy(ctx, sink, rows)
 	if sink.Deleted() > 0 {
 		c.Note("deleted %d old rows", sink.Deleted())
 	}
 	return err
+}
+
+func query(ctx context.Context, hive *hs2.Session, job *jobfile.Job) (*hs2.Rows, error) {
+	if err := hive.Run(ctx, job.Setup, nil); err != nil {
+		return nil, err
+	}
+	return hive.Query(ctx, job.Query.SQL)
 }

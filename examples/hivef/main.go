@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -29,6 +28,7 @@ func main() {
 	c.UseTemplate()
 	c.UseHive()
 	c.ParseArgs(os.Args[1:], "SCRIPT", "*")
+
 	text, err := c.ReadTemplate(c.Arg(0))
 	c.Check(err)
 	c.Run(func(ctx context.Context) error {
@@ -47,61 +47,74 @@ func run(ctx context.Context, c *cli.Command, text string) error {
 	if len(script) == 0 {
 		return errors.New("there is no statement")
 	}
-	c.WarnOfLocalPaths(c.Arg(0), script)
+	c.WarnOfLocalPaths(c.Arg(0), script...)
+
 	if c.DryRun {
 		for _, s := range script {
-			fmt.Printf("%s;\n", s.SQL)
+			c.Printf("%s;\n", s.SQL)
 		}
 		return nil
 	}
+
 	hive, err := c.Hive(ctx)
 	if err != nil {
 		return err
 	}
 	defer hive.Close()
 
-	out, header := bufio.NewWriter(os.Stdout), false
-	c.Summary, c.Stats = fmt.Sprintf("%d statements", len(script)), &transfer.Stats{}
-	return hive.Run(ctx, script, func(s hivesql.Statement, rows *hs2.Rows) error {
-		if name, value, ok := s.Setting(); ok {
-			if name == "hive.cli.print.header" {
-				header = strings.EqualFold(value, "true")
-			}
-			return nil
-		}
-		if header && len(rows.Columns()) > 0 {
-			var names transfer.Row
-			for _, column := range rows.Columns() {
-				names = append(names, transfer.String(column.Name))
-			}
-			printRow(out, names)
-		}
-		return errors.Join(printRows(ctx, out, rows, c.Stats), out.Flush())
+	c.Summary = fmt.Sprintf("%d statements", len(script))
+	c.Stats = &transfer.Stats{}
+	p := &printer{out: bufio.NewWriterSize(c.Stdout, 64<<10), stats: c.Stats}
+	return hive.Run(ctx, script, func(statement hivesql.Statement, rows *hs2.Rows) error {
+		return errors.Join(p.printResult(ctx, statement, rows), p.out.Flush())
 	})
 }
 
-func printRows(ctx context.Context, out *bufio.Writer, rows transfer.Source, stats *transfer.Stats) error {
-	for b := transfer.NewBatch(rows.Schema()); ; b.Reset() {
-		if err := rows.Read(ctx, b); err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		for i := range b.Len() {
-			printRow(out, b.Row(i))
-		}
-		stats.Read += int64(b.Len())
-		stats.Written = stats.Read
-	}
+// A printer prints results as the hive program does.
+type printer struct {
+	out    *bufio.Writer
+	header bool
+	stats  *transfer.Stats
 }
 
-// printRow leaves errors to Flush, which reports the first.
-func printRow(out *bufio.Writer, row transfer.Row) {
+func (p *printer) printResult(ctx context.Context, statement hivesql.Statement, rows *hs2.Rows) error {
+	if name, value, isSet := statement.Setting(); isSet {
+		if name == "hive.cli.print.header" {
+			p.header = strings.EqualFold(value, "true")
+		}
+		return nil
+	}
+
+	if p.header && len(rows.Columns()) > 0 {
+		var names transfer.Row
+		for _, column := range rows.Columns() {
+			names = append(names, transfer.String(column.Name))
+		}
+		if err := p.printRow(names); err != nil {
+			return err
+		}
+	}
+
+	for record, err := range transfer.Records(ctx, rows) {
+		if err == nil {
+			err = p.printRow(record.Row())
+		}
+		if err != nil {
+			return err
+		}
+		p.stats.Read++
+		p.stats.Written++
+	}
+	return nil
+}
+
+// printRow checks only its last write, since a bufio.Writer keeps its first error.
+func (p *printer) printRow(row transfer.Row) error {
 	for i, v := range row {
 		if i > 0 {
-			_ = out.WriteByte('\t')
+			_ = p.out.WriteByte('\t')
 		}
-		_, _ = out.WriteString(v.String())
+		_, _ = p.out.WriteString(v.String())
 	}
-	_ = out.WriteByte('\n')
+	return p.out.WriteByte('\n')
 }

@@ -3,12 +3,16 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
 	"github.com/hivebridge/hivebridge/jsonlog"
+	"github.com/hivebridge/hivebridge/jsonlog/hiveday"
+	"github.com/hivebridge/hivebridge/transfer/hiveload"
+	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
 
 const usage = `Usage: json2hive --src DIR --dst ROOT [--table db.t] [options]   convert a day, and load it
@@ -26,11 +30,14 @@ const defaultColumns = "data.serverid,data.userid,data.appid,data.time,data.clie
 
 type job struct {
 	*cli.Command
-	src, dst, table, key string
-	wait                 bool
-	files                jsonlog.DayOptions
-	columns              []jsonlog.Column
-	opts                 jsonlog.Options
+	src     string
+	dst     string
+	table   string
+	key     string
+	wait    bool
+	files   jsonlog.DayOptions
+	columns []jsonlog.Column
+	opts    jsonlog.Options
 }
 
 func main() {
@@ -41,11 +48,15 @@ func main() {
 	j.StringVar(&j.table, "table", "", "the Hive `table` to load")
 	j.StringVar(&j.key, "partition-key", "dt", "its partition `column`")
 	j.BoolVar(&j.wait, "wait", false, "wait for the day's marker, until --timeout")
-	columns := j.String("columns", defaultColumns, "`name=path,...`; quote a key that has a dot; end a path with ? if no line need hold it")
+
+	columns := j.String("columns", defaultColumns,
+		"`name=path,...`; quote a key that has a dot; end a path with ? if no line need hold it")
 	delimiter := j.String("delimiter", "|", "the `character` between fields, unless the table has its own")
-	escape := j.Bool("escape", false, "escape delimiters and line breaks with a backslash, which otherwise make a bad line")
+	escape := j.Bool("escape", false,
+		"escape delimiters and line breaks with a backslash, which otherwise make a bad line")
 	j.opts.Missing = j.String("missing", "", "the `text` for a key that is missing or null (default the empty string)")
-	null := j.Bool("missing-null", false, "write NULL for such a key")
+	missingIsNull := j.Bool("missing-null", false, "write NULL for such a key")
+
 	j.StringVar(&j.files.Pattern, "pattern", "%H%M.log", "the files' `name`, with %Y %m %d %H %M %S")
 	j.DurationVar(&j.files.Interval, "interval", time.Minute, "the time from one file to the next")
 	j.IntVar(&j.files.MaxMissing, "max-missing", 0, "accept a day that lacks up to `N` files")
@@ -61,30 +72,71 @@ func main() {
 	var err error
 	j.files.Date, err = cli.Day("--day", *day, time.Local)
 	j.Check(err)
-	j.opts.Format.Delimiter, err = cli.Byte("--delimiter", *delimiter)
-	j.Check(err)
-	if j.columns, err = jsonlog.ParseColumns(*columns); err != nil {
-		j.Check(cli.Usage("--columns: %w", err))
-	}
+	j.opts.Format.Delimiter, err = hivetext.ParseByte(*delimiter)
+	j.CheckOption("--delimiter", err)
+	j.columns, err = jsonlog.ParseColumns(*columns)
+	j.CheckOption("--columns", err)
 	if *escape {
 		j.opts.Format.Escape = `\`
 	}
-	if *null {
+	if *missingIsNull {
 		j.opts.Missing = nil
 	}
 	j.Run(j.run)
 }
 
+// dir is the folder of the day's text.
 func (j *job) dir() string { return filepath.Join(j.dst, j.files.Date.Format("20060102")) }
 
 func (j *job) run(ctx context.Context) error {
 	switch {
 	case j.src != "" && j.dst == "" && j.table == "":
 		return j.convertFile(ctx)
-	case j.dst == "" || j.src == "" && j.table == "":
+	case j.dst == "" || (j.src == "" && j.table == ""):
 		return cli.Usage("give --src FILE, or --dst with --src or --table or both")
 	case j.table == "":
 		return j.convertDay(ctx)
 	}
 	return j.convertAndLoad(ctx)
+}
+
+func (j *job) convertAndLoad(ctx context.Context) error {
+	// The wait comes before connecting, since a server ends idle sessions.
+	if j.wait && j.src == "" && !j.DryRun {
+		if _, err := jsonlog.WaitForDay(ctx, j.dir()); err != nil {
+			return err
+		}
+	}
+
+	hive, err := j.Hive(ctx)
+	if err != nil {
+		return err
+	}
+	defer hive.Close()
+	hdfs, err := j.HDFS(ctx)
+	if err != nil {
+		return err
+	}
+	route := "from this machine's disk"
+	if hdfs != nil {
+		route = "through HDFS"
+	}
+
+	load := hiveload.Options{HDFS: hdfs, AllowEmpty: j.opts.AllowEmpty, Logger: j.Logger}
+	partition, err := hiveday.Open(ctx, hive, j.table, j.dir(), j.files.Date, &hiveday.Options{Key: j.key, Load: load})
+	if err != nil {
+		return err
+	}
+	if err := j.convertFor(ctx, partition); err != nil {
+		return err
+	}
+	if j.DryRun {
+		j.Printf("would overwrite %v with %s, %s\n", partition, j.dir(), route)
+		return nil
+	}
+
+	stats, err := partition.Load(ctx)
+	j.Summary = fmt.Sprintf("%v, %s", partition, route)
+	j.Stats = &stats
+	return err
 }

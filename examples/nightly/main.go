@@ -92,11 +92,9 @@ func tour(ctx context.Context, c *cli.Command, local bool) (err error) {
 	}
 	defer n.hive.Close()
 	if !local {
-		if hdfs, err := c.HDFS(ctx, ""); err != nil {
+		n.load.HDFS, err = c.HDFS(ctx)
+		if err != nil {
 			return err
-		} else if hdfs != nil {
-			defer hdfs.Close()
-			n.load.HDFS = hdfs
 		}
 	}
 	if n.dir, err = os.MkdirTemp("", "nightly"); err != nil {

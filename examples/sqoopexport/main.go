@@ -2,108 +2,137 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
 	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/hdfsdir"
 	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
+	"github.com/hivebridge/hivebridge/transfer/sqoop"
 )
 
 const usage = `Usage: sqoopexport --connect jdbc:mysql://HOST/DB --table TABLE --export-dir DIR [options]
 
-Exports delimited text to MySQL in one transaction. It takes the arguments of sqoop export, --options-file and -P
-among them. Those that only tune Sqoop (-m, -D, --batch, --staging-table and the like) are accepted.
+Exports delimited text to MySQL in one transaction. It takes the arguments of sqoop export. Those that only tune
+Sqoop (-m, -D, --batch, --staging-table and the like) are accepted. Without --connect, it uses $MYSQL_DSN.
 A path with no scheme is on HDFS if one is configured. With none, or with file://, it is local.
 
 Example:
   sqoopexport --connect jdbc:mysql://127.0.0.1:21000/hivebridge --username root --table rpt_sale_daily \
-    --export-dir "file://$PWD/examples/sqoopexport/sample" --input-fields-terminated-by '\t' --input-null-non-string '\\N'`
+    --export-dir "file://$PWD/examples/sqoopexport/sample" --input-fields-terminated-by '\t' \
+    --input-null-non-string '\\N'
+
+Sqoop's options:
+` + sqoop.ExportHelp
+
+// unmatchedShown is how many of the rows that an update skips are named.
+const unmatchedShown = 10
 
 type job struct {
 	*cli.Command
-	opts    *mysqlsink.Options
-	dirs    []string
-	remotes map[string]remote
+	export    *sqoop.Export
+	opts      *mysqlsink.Options
+	locator   hdfsdir.Locator
+	unmatched int
 }
 
 func main() {
-	j := &job{Command: cli.NewJob("sqoopexport", usage), remotes: map[string]remote{}}
-	j.defineSqoopOptions()
+	j := &job{Command: cli.NewJob("sqoopexport", usage)}
 	j.opts = j.UseSink()
-	j.BoolVar(&j.opts.AllowUnsafeKey, "allow-unsafe-key", false, "accept an --update-key that is not the table's only unique index")
+	j.opts.OnUnmatched = j.showUnmatched
+	j.BoolVar(&j.opts.AllowUnsafeKey, "allow-unsafe-key", false,
+		"accept an --update-key that is not the table's only unique index")
 	j.BoolVar(&j.opts.AllowEmpty, "allow-empty", false, "accept an export folder with no data file")
 	j.UseRejects()
 	j.UseHDFS()
 	j.UseMySQL()
-	args, err := j.translate(os.Args[1:])
-	j.Check(err)
-	j.ParseArgs(args, "", "")
-	if j.option("table") == "" || len(j.dirs) == 0 {
-		j.Check(cli.Usage("--table and --export-dir are needed"))
+
+	export, ownArgs, err := sqoop.ParseExport(os.Args[1:], j.Flags())
+	j.Check(blameUsage(err))
+	j.ParseArgs(ownArgs, "", "")
+	j.Check(blameUsage(export.Check()))
+	for _, note := range export.Notes {
+		j.Note("note: %s", note)
 	}
-	j.Check(j.prompt())
-	j.Run(j.run)
+	if export.Prompt {
+		export.Password, err = j.AskPassword()
+		j.Check(err)
+	}
+
+	j.export = export
+	j.locator.Address = j.Server("hdfs-addr")
+	j.Run(func(ctx context.Context) error { return blameUsage(j.run(ctx)) })
 }
 
-func (j *job) option(name string) string { return j.Lookup(name).Value.String() }
+func blameUsage(err error) error {
+	if errors.Is(err, sqoop.ErrUsage) {
+		return cli.Usage("%w", err)
+	}
+	return err
+}
 
 func (j *job) run(ctx context.Context) error {
-	format, err := j.format()
-	if err != nil {
-		return err
-	}
+	defer j.locator.Close()
 	db, err := j.connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	table := j.option("table")
-	if !strings.ContainsAny(table, "`.") { // Sqoop quotes it
-		table = "`" + table + "`"
-	}
-	schema, err := mysqlsink.Schema(ctx, db, table)
-	if err == nil {
-		schema, err = chooseColumns(schema, j.option("columns"))
-	}
+
+	target, err := j.export.OpenTarget(ctx, db, j.opts)
 	if err != nil {
 		return err
 	}
-	sink, verb, err := j.sink(ctx, db, table, schema)
+	if target.NoBulk != nil {
+		j.Note("note: --direct goes on with prepared statements: %v", target.NoBulk)
+	}
+
+	files, err := j.export.OpenFiles(ctx, &j.locator, target.Schema)
 	if err != nil {
 		return err
 	}
-	src, where, err := j.source(ctx, format, schema)
-	if err != nil {
-		return err
+	defer files.Close()
+	if len(files.Names) == 0 && !j.opts.AllowEmpty {
+		paths := strings.Join(j.export.Paths, " ")
+		return fmt.Errorf("%s on %s has no data file: --allow-empty accepts that", paths, files.Place.Where())
 	}
-	j.Summary = fmt.Sprintf("%s %s from %s", verb, j.option("table"), where)
+
+	j.Summary = fmt.Sprintf("%s %s from %s", target.Verb, j.export.Table, files.Place.Where())
 	if j.DryRun {
-		fmt.Printf("would %s, with the columns %s\n", j.Summary, strings.Join(schema.Names(), ", "))
-		return src.Close()
+		j.Printf("would %s, with the columns %s\n", j.Summary, strings.Join(target.Schema.Names(), ", "))
+		return nil
 	}
-	return j.Copy(ctx, sink, src)
+	if files.Place.OnHDFS {
+		return j.Copy(ctx, target.Sink, files)
+	}
+	return j.Copy(ctx, target.Sink, files, files.Matches...)
 }
 
-func chooseColumns(all transfer.Schema, list string) (chosen transfer.Schema, err error) {
-	if list == "" {
-		return all, nil
+func (j *job) connect(ctx context.Context) (*sql.DB, error) {
+	e := j.export
+	namesNoServer := e.Connect == "" && e.Username == "" && e.Password == "" && e.PasswordFile == ""
+	if namesNoServer && j.Server("mysql-dsn") != "" {
+		return j.MySQL()
 	}
-	for _, name := range names(list) {
-		i, indexErr := all.Index(name)
-		if err = cmp.Or(err, indexErr); err == nil {
-			chosen = append(chosen, all[i])
-		}
+
+	connection, err := e.Connection(ctx, &j.locator)
+	if err != nil {
+		return nil, err
 	}
-	return chosen, err
+	if connection.Unverified {
+		j.Note("warning: the server's certificate is not verified: add sslMode=VERIFY_IDENTITY to --connect")
+	}
+	return cli.Pool(connection.Config)
 }
 
-func names(list string) (found []string) {
-	for name := range strings.SplitSeq(list, ",") {
-		found = append(found, strings.Trim(name, " \t\r\n`"))
+func (j *job) showUnmatched(origin transfer.Origin, _ transfer.Row) {
+	j.unmatched++
+	if j.unmatched <= unmatchedShown {
+		j.Note("%v matches no row, and is skipped", origin)
 	}
-	return found
 }

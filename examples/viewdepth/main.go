@@ -15,7 +15,8 @@ import (
 const usage = `Usage: viewdepth [-sd D] [-ed D] [options]
 
 Counts the page views of the days from -sd (default yesterday) up to but not including -ed (default the day after -sd).
-It overwrites a Hive table with the result, and upserts that into MySQL. --dry-run prints the query, and needs no server.
+It overwrites a Hive table with the result, and upserts that into MySQL, where it also deletes the rows of those days
+that the result no longer has. --dry-run prints the query, and needs no server.
 The result reaches Hive through HDFS if one is configured. If not, HiveServer2 must run on this machine.
 
 Example:
@@ -48,7 +49,7 @@ func main() {
 	c.Run(func(ctx context.Context) error {
 		if c.DryRun {
 			query, err := r.Query()
-			fmt.Printf("%s;\n-- would overwrite %s in Hive, and upsert %s in MySQL\n", query, r.HiveTable, r.MySQLTable)
+			c.Printf("%s;\n-- would overwrite %s in Hive, and upsert %s in MySQL\n", query, r.HiveTable, r.MySQLTable)
 			return err
 		}
 		return run(ctx, c, r, *sample, *hbaseTable)
@@ -93,11 +94,9 @@ func run(ctx context.Context, c *cli.Command, r *report.Report, sample bool, hba
 		return err
 	}
 	defer hive.Close()
-	if hdfs, err := c.HDFS(ctx, ""); err != nil {
+	r.Load.HDFS, err = c.HDFS(ctx)
+	if err != nil {
 		return err
-	} else if hdfs != nil {
-		defer hdfs.Close()
-		r.Load.HDFS = hdfs
 	}
 	if sample {
 		zookeeper, err := c.NeedServer("hbase-zk")

@@ -1,21 +1,25 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"github.com/hivebridge/hivebridge/transfer/hdfsdir"
+	"github.com/hivebridge/hivebridge/transfer/hiveload"
 )
 
 // UseHDFS adds the option for [Command.HDFS].
 func (c *Command) UseHDFS() { c.UseServer("hdfs-addr", "namenode:8020, or a name service") }
 
-// HDFS connects to the address, or else to the one of --hdfs-addr or Hadoop's settings. With none it returns nil.
-func (c *Command) HDFS(ctx context.Context, address string) (*hdfsdir.Client, error) {
-	client, err := hdfsdir.Open(ctx, cmp.Or(address, c.Server("hdfs-addr")), nil)
+// HDFS connects to --hdfs-addr, or else as Hadoop's settings say, for as long as the program runs.
+// If neither names an HDFS, it returns nil.
+func (c *Command) HDFS(ctx context.Context) (hiveload.HDFS, error) {
+	client, err := hdfsdir.Open(ctx, c.Server("hdfs-addr"), nil)
 	if errors.Is(err, hdfsdir.ErrNotConfigured) {
 		return nil, nil
 	}
-	return client, err
+	if err != nil {
+		return nil, err
+	}
+	return client, nil
 }

@@ -1,93 +1,88 @@
 package cli
 
 import (
-	"bufio"
-	"encoding/base64"
-	"encoding/json"
-	"os"
-	"regexp"
-	"unicode/utf8"
+	"context"
+	"errors"
 
 	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/rejectfile"
 )
 
+// rejectsShown is how many rejected rows go to stderr if there is no file for them.
 const rejectsShown = 10
 
-type rejects struct {
+type rejectOptions struct {
 	// RejectFile is --reject-file.
 	RejectFile string
 
-	maxRejects int64
-	file       *os.File // not buffered, so that a full disk fails the run before it commits
-	shown      int
+	maxRejects       int64
+	allowAllRejected bool
+	rejectsSeen      int
 }
 
-// UseRejects adds --max-rejects and --reject-file.
+// UseRejects adds the options for bad rows.
 func (c *Command) UseRejects() {
 	c.Int64Var(&c.maxRejects, "max-rejects", 0, "leave out up to `N` bad rows")
 	c.StringVar(&c.RejectFile, "reject-file", "", "write the rows that were left out to this `file`, as JSON lines")
+	c.BoolVar(&c.allowAllRejected, "allow-all-rejected", false, "accept a run in which every row is left out")
 }
 
 // AllowsRejects reports whether --max-rejects is above zero.
 func (c *Command) AllowsRejects() bool { return c.maxRejects > 0 }
 
-// openRejects empties the file even if no row is bad, so that it never shows an earlier run's.
-func (c *Command) openRejects() (err error) {
-	if c.RejectFile == "" || c.file != nil || c.DryRun {
-		return nil
+// Copy is transfer.Copy under [Command.Move]. It takes the local files and folders that the source reads.
+func (c *Command) Copy(ctx context.Context, dst transfer.Sink, src transfer.Source, inputs ...string) error {
+	defer src.Close()
+	err := c.Move(inputs, func(opts *transfer.Options) (transfer.Stats, error) {
+		return transfer.Copy(ctx, dst, src, opts)
+	})
+	if err == nil && c.Stats.Written == 0 && c.Stats.Rejected > 0 && !c.allowAllRejected {
+		return errors.New("no row was written: --allow-all-rejected accepts that")
 	}
-	if info, err := os.Stat(c.RejectFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !holdsRejects(c.RejectFile) {
-		return Usage("%s exists, and is not a file of rejected rows", c.RejectFile)
-	}
-	c.file, err = os.Create(c.RejectFile)
 	return err
 }
 
-var rejectStart = regexp.MustCompile(`^\{(?:"file":"(?:[^"\\]|\\.)*",)?"line":\d+,"(?:column|error)":`)
-
-func holdsRejects(file string) bool {
-	f, err := os.Open(file)
-	if err != nil {
-		return false
+// Move gives a run its progress and its options for bad rows, and keeps its counts for the summary.
+// The reject file must lie outside the paths, which are what the run reads or replaces.
+func (c *Command) Move(paths []string, run func(*transfer.Options) (transfer.Stats, error)) error {
+	opts := &transfer.Options{
+		MaxRejects:       c.maxRejects,
+		AllowAllRejected: c.allowAllRejected,
+		OnReject:         c.showReject,
+		OnProgress:       c.showProgress,
+		Logger:           c.Logger,
 	}
-	defer f.Close()
-	return rejectStart.MatchReader(bufio.NewReader(f))
+	var rejects *rejectfile.File
+	if c.RejectFile != "" && !c.DryRun {
+		var err error
+		rejects, err = rejectfile.Create(c.RejectFile, paths...)
+		if err != nil {
+			return err
+		}
+		opts.OnReject = rejects.Write
+	}
+
+	c.startProgress()
+	stats, err := run(opts)
+	c.Stats = &stats
+	if rejects == nil {
+		return err
+	}
+
+	err = rejects.Finish(err)
+	if rejects.Rows() > 0 {
+		c.Note("the rejected rows are in %s", rejects.Path())
+	}
+	return err
 }
 
-func (c *Command) reject(bad *transfer.RowError) error {
-	if c.file == nil {
-		if c.shown++; c.shown <= rejectsShown {
-			c.Note("rejected %v", bad)
-		} else if c.shown == rejectsShown+1 {
-			c.Note("more rows are rejected: --reject-file keeps them all")
-		}
-		return nil
+func (c *Command) showReject(bad *transfer.RowError) error {
+	c.rejectsSeen++
+	if c.rejectsSeen <= rejectsShown {
+		c.Note("rejected %s", c.message(bad))
 	}
-	line := struct {
-		File   string    `json:"file,omitempty"`
-		Line   int64     `json:"line"`
-		Column string    `json:"column,omitempty"`
-		Error  string    `json:"error"`
-		Values []*string `json:"values,omitempty"`
-		Raw    string    `json:"raw,omitempty"`
-		Base64 bool      `json:"base64,omitempty"` // of values and raw, where JSON cannot hold their bytes
-	}{File: bad.Origin.File, Line: bad.Origin.Line, Column: bad.Column, Error: bad.Err.Error(), Base64: !utf8.ValidString(bad.Raw)}
-	for _, v := range bad.Row {
-		line.Base64 = line.Base64 || !utf8.ValidString(v.Text())
+	if c.rejectsSeen == rejectsShown+1 {
+		c.Note("more rows are rejected: --reject-file keeps them all")
 	}
-	encode := func(text string) string {
-		if line.Base64 {
-			return base64.StdEncoding.EncodeToString([]byte(text))
-		}
-		return text
-	}
-	line.Raw, line.Values = encode(bad.Raw), make([]*string, len(bad.Row))
-	for i, v := range bad.Row {
-		if !v.IsNull() {
-			line.Values[i] = new(encode(v.Text()))
-		}
-	}
-	out := json.NewEncoder(c.file)
-	out.SetEscapeHTML(false)
-	return out.Encode(line)
+	return nil
 }

@@ -82,13 +82,14 @@ func (r *Report) start(day time.Time) time.Time {
 	return t
 }
 
-// Run counts, overwrites the Hive table with the result, and upserts that into MySQL.
+// Run counts, overwrites the Hive table with the result, and makes that the days' rows in MySQL.
 func (r *Report) Run(ctx context.Context, hive *hs2.Session, db *sql.DB) (stats transfer.Stats, err error) {
 	upsert := mysqlsink.Upsert(db, r.MySQLTable, key, &r.Write)
 	if err := upsert.Check(ctx, transfer.Strings(columns...)); err != nil {
 		return stats, err
 	}
-	toIDs, err := r.ids(ctx, db)
+	owners := rowOwners{}
+	toIDs, err := r.ids(ctx, db, owners)
 	if err != nil {
 		return stats, err
 	}
@@ -110,7 +111,7 @@ func (r *Report) Run(ctx context.Context, hive *hs2.Session, db *sql.DB) (stats 
 	if err != nil {
 		return stats, err
 	}
-	return transfer.Copy(ctx, upsert, result, nil)
+	return r.writeToMySQL(ctx, db, upsert, result, owners)
 }
 
 func (r *Report) createHiveTable(ctx context.Context, hive *hs2.Session) error {
@@ -126,7 +127,7 @@ func (r *Report) createHiveTable(ctx context.Context, hive *hs2.Session) error {
 }
 
 // ids returns the step that takes the place of the two Java UDFs.
-func (r *Report) ids(ctx context.Context, db *sql.DB) (transfer.MapFunc, error) {
+func (r *Report) ids(ctx context.Context, db *sql.DB, owners rowOwners) (transfer.MapFunc, error) {
 	platformID, err := r.Platforms.open(ctx, db)
 	if err != nil {
 		return nil, err
@@ -135,7 +136,6 @@ func (r *Report) ids(ctx context.Context, db *sql.DB) (transfer.MapFunc, error) 
 	if err != nil {
 		return nil, err
 	}
-	owners := map[[3]transfer.Value]transfer.Value{}
 	return func(ctx context.Context, dst, src *transfer.Record) error {
 		platform, err := platformID(ctx, src.Get("platform"))
 		if err != nil {

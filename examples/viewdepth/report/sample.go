@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -42,18 +43,29 @@ func eventMapping() *hbasemap.Mapping {
 
 // CheckNothingIsReal fails if a table exists into which sample events, or their counts, would go.
 func (r *Report) CheckNothingIsReal(ctx context.Context, hive *hs2.Session, db *sql.DB, zookeeper, hbaseTable string) error {
-	inHive, err := ddlgen.Exists(ctx, hive, r.Events)
-	_, mysqlErr := mysqlsink.Schema(ctx, db, r.MySQLTable)
-	hbaseErr := hbasesink.New(zookeeper, hbaseTable, eventMapping(), nil).Prepare(ctx)
-	for _, t := range []struct {
-		name   string
-		exists bool
-	}{{r.Events, inHive}, {r.MySQLTable, mysqlErr == nil}, {hbaseTable, hbaseErr == nil}} {
-		if t.exists {
-			return fmt.Errorf("%s exists, and sample events must not mix with real ones", t.name)
+	for _, table := range []string{r.Events, r.HiveTable} {
+		exists, err := ddlgen.Exists(ctx, hive, table)
+		if err == nil && !exists {
+			continue
 		}
+		return checkAbsent(table, err)
 	}
-	return err
+	_, err := mysqlsink.Schema(ctx, db, r.MySQLTable)
+	if err := checkAbsent(r.MySQLTable, err); err != nil {
+		return err
+	}
+	return checkAbsent(hbaseTable, hbasesink.New(zookeeper, hbaseTable, eventMapping(), nil).Prepare(ctx))
+}
+
+// checkAbsent takes the error from looking at a table. Any other than "no such table" leaves the question open.
+func checkAbsent(table string, lookErr error) error {
+	switch {
+	case lookErr == nil:
+		return fmt.Errorf("%s exists, and sample events must not mix with real ones", table)
+	case errors.Is(lookErr, transfer.ErrNoTable):
+		return nil
+	}
+	return fmt.Errorf("checking that %s does not exist: %w", table, lookErr)
 }
 
 // CreateSample makes the tables that the report needs, where they are missing, and puts events into HBase.

@@ -19,6 +19,8 @@ var lightPackages = []string{
 	"ddlgen",
 	"rowkey",
 	"hbasesink/hbasemap",
+	"hbasesink/incluster",
+	"transfer/rejectfile",
 }
 
 // mayImport reports whether a light package may depend on one outside the standard library.

@@ -1,0 +1,39 @@
+package events
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hivebridge/hivebridge/hivesql"
+)
+
+// Hive is the part of a *hs2.Session that [SelectDay] needs.
+type Hive interface {
+	Partitions(ctx context.Context, table string) ([]hivesql.Partition, error)
+	SelectSQL(ctx context.Context, table string, chosen *hivesql.Selection) (string, error)
+}
+
+// SelectDay returns the query for a day's events, in whichever way the table's partition key spells the day.
+func SelectDay(ctx context.Context, hive Hive, table, key string, day time.Time, order Order) (string, error) {
+	partitions, err := hive.Partitions(ctx, table)
+	if err != nil {
+		return "", err
+	}
+	has := func(value string) bool {
+		return slices.ContainsFunc(partitions, func(p hivesql.Partition) bool { return p[strings.ToLower(key)] == value })
+	}
+
+	compact := day.Format("20060102")
+	dashed := day.Format(time.DateOnly)
+	if has(compact) && has(dashed) {
+		return "", fmt.Errorf("%s has the day twice, as %s and as %s", table, compact, dashed)
+	}
+	partition := hivesql.Partition{key: compact}
+	if has(dashed) {
+		partition[key] = dashed
+	}
+	return hive.SelectSQL(ctx, table, &hivesql.Selection{Columns: order.Columns(), Partition: partition})
+}

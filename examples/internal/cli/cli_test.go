@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func newTestJob(args ...string) *Command {
+	c := NewJob("test", "")
+	c.UseTemplate()
+	c.UseRejects()
+	c.ParseArgs(args, "", "*")
+	return c
+}
+
+const smallJob = "hive_sql=select {$n}\nmysql_table=t\n"
+
+func TestTheCommandLineWinsOverTheJobFile(t *testing.T) {
+	c := newTestJob("--max-rejects", "1", "-n", "-5")
+	job, err := c.parseJob([]byte(smallJob + "max_rejects=2\nreject-file=r"))
+	if err != nil || c.maxRejects != 1 || c.RejectFile != "r" || job.Query.SQL != "select -5" {
+		t.Error(err, c.rejectOptions, job)
+	}
+}
+
+func TestAnOptionInAJobFileIsCheckedLikeAnyOther(t *testing.T) {
+	_, err := newTestJob("-n", "1").parseJob([]byte(smallJob + "max_rejects=many"))
+	if !strings.Contains(fmt.Sprint(err), "max-rejects") {
+		t.Error(err)
+	}
+}
+
+func TestAMessageGainsTheFlagsThatTheProgramHas(t *testing.T) {
+	got := newTestJob().message(errors.New("the AllowAllRejected option, the Round option, hivesql.Raw"))
+	if got != "the AllowAllRejected option (--allow-all-rejected), the Round option, hivesql.Raw (--raw)" {
+		t.Error(got)
+	}
+}
