@@ -99,8 +99,11 @@ func (s *scanner) readUnicodeEscape() error {
 	if !utf16.IsSurrogate(first) {
 		return nil
 	}
-	if strings.HasPrefix(s.text[s.at:], `\u`) && utf16.DecodeRune(first, s.readCodeUnit()) != utf8.RuneError {
-		return nil
+	if strings.HasPrefix(s.text[s.at:], `\u`) {
+		second := s.readCodeUnit()
+		if utf16.DecodeRune(first, second) != utf8.RuneError {
+			return nil
+		}
 	}
 	return fmt.Errorf(`\u%04x is a lone surrogate, which is half of a character`, first)
 }

@@ -3,7 +3,6 @@
 package mysqlconn
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -66,7 +65,7 @@ func (s *Session) Close(ctx context.Context) {
 	defer cancel()
 
 	s.closeStatements()
-	if s.Do(ctx, "ROLLBACK", s.restoreSQL()) != nil {
+	if err := s.Do(ctx, "ROLLBACK", s.restoreSQL()); err != nil {
 		s.Discard()
 		return
 	}
@@ -150,24 +149,4 @@ func (s *Session) CheckNotShadowed(ctx context.Context, quotedTable string) erro
 		return fmt.Errorf("a connection of the pool has a TEMPORARY table %s, which hides the real one", quotedTable)
 	}
 	return nil
-}
-
-// Server is what a session says of the server.
-type Server struct {
-	Version          string
-	MaxAllowedPacket int
-	LocalInfile      bool
-	Galera           bool
-}
-
-// Server returns the facts that were read when the session was opened.
-func (s *Session) Server() Server {
-	server := Server{
-		Version:     s.inherited["version"],
-		LocalInfile: s.WasOn("local_infile"),
-		Galera:      s.WasOn("wsrep_on"),
-	}
-	const smallestDefault = "4194304"
-	_, _ = fmt.Sscan(cmp.Or(s.inherited["max_allowed_packet"], smallestDefault), &server.MaxAllowedPacket)
-	return server
 }

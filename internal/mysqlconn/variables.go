@@ -88,8 +88,8 @@ func (s *Session) listEnoughWarnings(ctx context.Context) {
 	if listed, _ := strconv.Atoi(s.inherited[name]); listed >= enoughWarnings {
 		return
 	}
-	if s.Set(ctx, map[string]string{name: strconv.Itoa(enoughWarnings)}) != nil {
-		delete(s.changed, name)
+	if err := s.Set(ctx, map[string]string{name: strconv.Itoa(enoughWarnings)}); err != nil {
+		delete(s.changed, name) // or Close would try to restore it, and be refused too
 	}
 }
 

@@ -45,7 +45,7 @@ func (l *load) eachBlock(fn func(number int, records []record) error) error {
 			}
 			current.reset()
 			readNext()
-		} else if err := alongside(readNext, work); err != nil {
+		} else if err := runConcurrently(readNext, work); err != nil {
 			return err
 		}
 		current, next = next, current
@@ -56,8 +56,8 @@ func (l *load) eachBlock(fn func(number int, records []record) error) error {
 	return readErr
 }
 
-// alongside runs both functions, and waits for both.
-func alongside(background func(), foreground func() error) error {
+// runConcurrently returns once both functions have.
+func runConcurrently(background func(), foreground func() error) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	running.Go(background)

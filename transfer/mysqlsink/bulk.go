@@ -20,9 +20,11 @@ import (
 // errBulkEnded means that the server refused a row outright, at which the driver closes the connection.
 var errBulkEnded = errors.New("a row has ended LOAD DATA, so from there on rows go in prepared statements")
 
-// sendsInBulk says no while a bad row is being looked for, since a prepared statement gives the better reason.
+// sendsInBulk reports whether the records go by LOAD DATA.
+// They do not while a bad row is being looked for, since a prepared statement gives the better reason.
 func (l *load) sendsInBulk(records []record) bool {
-	return len(records) > 0 && records[0].line != nil && l.window.suspects == 0 && !l.mustProbe()
+	haveLines := len(records) > 0 && records[0].line != nil
+	return haveLines && l.window.suspects == 0 && !l.mustProbe()
 }
 
 // loadData sends records with LOAD DATA LOCAL, which reports even a lost row only as a warning.

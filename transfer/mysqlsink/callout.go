@@ -29,10 +29,10 @@ func (t *transaction) callOut(callback func() error) error {
 		return nil
 	}
 
-	t.starved++
+	t.starvations++
 	err = fmt.Errorf("OnReject, OnUnmatched or OnProgress waits for a connection, and the transaction holds "+
 		"the last of the pool's %d: raise SetMaxOpenConns", t.db.Stats().MaxOpenConnections)
-	if t.starved == 1 {
+	if t.starvations == 1 {
 		return fault.TryAgain(err)
 	}
 	return fault.Final(err)
@@ -48,6 +48,7 @@ func (t *transaction) watchPool(callback func() error) (starved bool, err error)
 	returned := make(chan struct{})
 	verdict := make(chan bool, 1)
 	go func() { verdict <- t.yieldIfStarved(before, returned) }()
+	// This sets the result, and also stops the watcher if the callback panics.
 	defer func() {
 		close(returned)
 		starved = <-verdict

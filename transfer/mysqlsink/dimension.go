@@ -29,7 +29,8 @@ const (
 // DimensionTable names a table that gives each natural key an id.
 type DimensionTable struct {
 	Table string
-	// ID is an integer column. If it is not AUTO_INCREMENT it must be unique, and a new row gets the highest id plus one.
+	// ID is an integer column.
+	// If it is not AUTO_INCREMENT it must be unique, and a new row gets the highest id plus one.
 	ID string
 	// Key must be a unique index. Its collation says which keys are the same.
 	Key []string
@@ -102,10 +103,12 @@ func (d *Dimension) layOut(t *table.Table, names DimensionTable) error {
 // refuses, gives an error that marks the row as bad when a transfer.MapFunc returns it.
 func (d *Dimension) ID(ctx context.Context, values ...transfer.Value) (int64, error) {
 	if len(values) != len(d.layout.Written) {
-		return 0, fmt.Errorf("dimension %s: got %d values for %s", d.layout.Name, len(values), d.layout.Written.Quoted())
+		return 0, fmt.Errorf("dimension %s: got %d values for %s",
+			d.layout.Name, len(values), d.layout.Written.Quoted())
 	}
 	row := make(transfer.Row, len(values))
-	if _, bad := d.fitter.Row(row, values); bad != nil {
+	_, bad := d.fitter.Row(row, values)
+	if bad != nil {
 		return 0, bad
 	}
 
@@ -176,7 +179,7 @@ func (d *Dimension) findOrAdd(ctx context.Context, session *mysqlconn.Session, r
 
 		err = d.add(ctx, session, row)
 		if fault.Code(err) == fault.DuplicateKey {
-			failure = err
+			failure = err // another job may have added the key, or taken the id
 		} else if err != nil {
 			return 0, err
 		}

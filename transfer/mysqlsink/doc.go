@@ -25,3 +25,5 @@ package mysqlsink
 //	transaction.go  runs and retries the transaction of one or more runs
 //	load.go         sends one run's spool, and finds its bad rows
 //	send.go         the statements for one piece of that spool
+//	verify.go       the last checks before COMMIT
+//	rollback.go     undoes a failed attempt, and explains it

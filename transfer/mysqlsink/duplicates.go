@@ -13,13 +13,15 @@ import (
 )
 
 // Finding each duplicate key by halving would cost many statements. So once one has been met, we guess the others,
-// insert the rest, and then have the server confirm the guesses. A wrong guess costs only time.
+// insert the rest, and then have the server confirm the guesses. That is called screening.
+// A wrong guess costs only time.
 
 func (l *load) shouldStartScreening(refusal error) bool {
-	onlyAdds := l.mode == appending || l.mode == replacing
-	return fault.Code(refusal) == fault.DuplicateKey &&
-		onlyAdds && !l.screening && l.ledger.AllowsRejects() && l.window.max > 1 &&
-		len(l.current.screenableIndexes()) > 0
+	if l.screening || fault.Code(refusal) != fault.DuplicateKey {
+		return false
+	}
+	maySendRowsTwice := l.window.max > 1
+	return l.onlyInserts() && l.ledger.AllowsRejects() && maySendRowsTwice && len(l.current.screenableIndexes()) > 0
 }
 
 // screenableIndexes returns the columns of each unique index whose values are all in our rows.
@@ -77,7 +79,9 @@ func (l *load) readExistingKeys(ctx context.Context, set *keySet, piece []record
 		row := make(transfer.Row, len(l.current.Written))
 		for _, found := range existing {
 			for i, position := range set.positions {
-				row[position], _, _ = l.current.fitter.Value(position, transfer.String(found.Cells[i].String))
+				// Fitting spells the value as our rows do. If it fails, we only miss a guess.
+				text := transfer.String(found.Cells[i].String)
+				row[position], _, _ = l.current.fitter.Value(position, text)
 			}
 			set.add(row)
 		}

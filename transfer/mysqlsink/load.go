@@ -16,6 +16,7 @@ import (
 )
 
 // A load is one attempt to write one run's spool.
+// It reads the spool in blocks, and sends each block in pieces. A piece is the rows under one savepoint.
 type load struct {
 	*run
 	session *mysqlconn.Session
@@ -30,8 +31,8 @@ type load struct {
 	screening  bool  // duplicate keys are expected, and are looked for before each insert
 	rowsBefore int64 // in a table that cannot roll back, before the first insert
 
-	permanent bool // what is sent to the table cannot be undone
-	touched   bool // a statement that changes the table has been sent
+	nonTransactional bool // what is sent to the table cannot be undone
+	sentChange       bool // a statement that changes the table has been sent
 
 	total     int64 // rows to send
 	done      int64 // of those, the ones written or left out
@@ -56,12 +57,12 @@ func newLoad(ctx context.Context, r *run, session *mysqlconn.Session) (*load, er
 	}
 
 	l := &load{
-		run:       r,
-		session:   session,
-		current:   current,
-		pacer:     pace.New(r.rate, current.block.Rows),
-		permanent: !current.Transactional && !current.IsView(),
-		total:     r.spool.Rows(),
+		run:              r,
+		session:          session,
+		current:          current,
+		pacer:            pace.New(r.rate, current.block.Rows),
+		nonTransactional: !current.Transactional && !current.IsView(),
+		total:            r.spool.Rows(),
 	}
 	if current.bulk {
 		l.bulk = newBulkFormat(current.Written)
@@ -70,7 +71,7 @@ func newLoad(ctx context.Context, r *run, session *mysqlconn.Session) (*load, er
 	return l, nil
 }
 
-// guardsChildren reports whether foreign keys can act, and must not.
+// guardsChildren reports whether we must keep the actions of foreign keys from changing child rows.
 func (l *load) guardsChildren() bool { return !l.opts.AllowCascade && !l.opts.NoForeignKeyChecks }
 
 func (l *load) deleteSlice(ctx context.Context) (err error) {
@@ -81,7 +82,7 @@ func (l *load) deleteSlice(ctx context.Context) (err error) {
 		return err
 	}
 
-	l.touched = true
+	l.sentChange = true
 	if l.guardsChildren() {
 		l.deleted, err = l.current.deletion.RunGuarded(ctx, l.session, l.logger)
 	} else {
@@ -91,7 +92,7 @@ func (l *load) deleteSlice(ctx context.Context) (err error) {
 }
 
 func (l *load) writeSpool(ctx context.Context) error {
-	if err := l.prepare(ctx); err != nil {
+	if err := l.startWriting(ctx); err != nil {
 		return err
 	}
 	err := l.eachBlock(func(number int, records []record) error {
@@ -114,7 +115,7 @@ func (l *load) writeSpool(ctx context.Context) error {
 	return l.checkNotAltered(ctx)
 }
 
-func (l *load) prepare(ctx context.Context) (err error) {
+func (l *load) startWriting(ctx context.Context) (err error) {
 	if err := cascade.CheckForeignKeys(ctx, l.session, !l.opts.NoForeignKeyChecks); err != nil {
 		return err
 	}
@@ -130,8 +131,8 @@ func (l *load) prepare(ctx context.Context) (err error) {
 	if l.ledger.AllowsRejects() {
 		l.window.size = min(l.window.size, l.current.statementRows)
 	}
-	if l.permanent {
-		return l.preparePermanent(ctx)
+	if l.nonTransactional {
+		return l.startNonTransactional(ctx)
 	}
 	return nil
 }
@@ -161,7 +162,7 @@ func (l *load) writeBlock(ctx context.Context, records []record) error {
 			continue
 		}
 
-		if err := l.account(ctx, piece, sent); err != nil {
+		if err := l.finishPiece(ctx, piece, sent); err != nil {
 			return err
 		}
 		records = records[len(piece):]
@@ -178,8 +179,8 @@ func (l *load) nextPieceSize() int {
 
 // tryPiece sends a piece under a savepoint. If the server objects to a row, it undoes the piece and returns that.
 func (l *load) tryPiece(ctx context.Context, piece []record) (sent outcome, refusal, err error) {
-	if l.permanent {
-		return l.tryPermanent(ctx, piece)
+	if l.nonTransactional {
+		return l.tryWithoutSavepoint(ctx, piece)
 	}
 	if err := l.session.Do(ctx, "SAVEPOINT hivebridge"); err != nil {
 		return outcome{}, nil, err
@@ -192,15 +193,15 @@ func (l *load) tryPiece(ctx context.Context, piece []record) (sent outcome, refu
 	if err := l.undoTo(ctx, "hivebridge"); err != nil {
 		return outcome{}, nil, err
 	}
-	if l.permanent { // a view has turned out to be on such a table
+	if l.nonTransactional { // undoTo has found that a view is on a table that cannot roll back
 		return outcome{}, nil, failure
 	}
 	return outcome{}, failure, nil
 }
 
-// account counts a piece that is done with, and reports the rows that were left out of it.
-func (l *load) account(ctx context.Context, piece []record, sent outcome) error {
-	mustProbe := l.mustProbe()
+// finishPiece counts a piece that is done with, and reports the rows that were left out of it.
+func (l *load) finishPiece(ctx context.Context, piece []record, sent outcome) error {
+	mustProbe := l.mustProbe() // asked first, since the counts change the answer
 	l.done += int64(len(piece))
 	l.written += int64(len(piece) - len(sent.leftOut))
 	l.respelled += sent.respelled
@@ -215,7 +216,7 @@ func (l *load) account(ctx context.Context, piece []record, sent outcome) error 
 			return err
 		}
 	}
-	return l.report(transfer.Progress{Phase: transfer.PhaseWriting, Done: l.done, Total: l.total})
+	return l.reportProgress(transfer.Progress{Phase: transfer.PhaseWriting, Done: l.done, Total: l.total})
 }
 
 // reportLeftOut also drops the row from the spool, so that another attempt does not report it again.
@@ -238,8 +239,8 @@ func (l *load) reportLeftOut(left leftOut) error {
 	})
 }
 
-func (l *load) report(progress transfer.Progress) error {
-	if l.tx.starved > 0 {
+func (l *load) reportProgress(progress transfer.Progress) error {
+	if l.tx.starvations > 0 {
 		return nil // OnProgress may be what needs our connection, and the rows matter more
 	}
 	return l.tx.callOut(func() error {
@@ -248,38 +249,7 @@ func (l *load) report(progress transfer.Progress) error {
 	})
 }
 
-// checkSliceCovers makes sure that a rerun would delete the rows that were just written.
-func (l *load) checkSliceCovers(ctx context.Context) error {
-	deletion := l.current.deletion
-	if deletion == nil || deletion.Predicate == "" || deletion.Predicate == everyRow || l.current.deletesElsewhere() {
-		return nil
-	}
-	query := "SELECT COUNT(*) FROM " + l.current.Quoted() + " WHERE (" + deletion.Predicate + ")"
-	inside, err := l.session.Number(ctx, query, deletion.Args...)
-	outside := l.written - inside
-	if err != nil || outside <= 0 {
-		return err
-	}
-
-	if l.slice.predicate == "" {
-		l.logger.WarnContext(ctx, "the DELETE does not cover all new rows, so a rerun will add them again",
-			"rows", outside)
-		return nil
-	}
-	return fmt.Errorf("%d of the %d new rows lie outside %q, so a rerun would double them",
-		outside, l.written, l.slice.predicate)
-}
-
-// checkNotAltered closes the gap between planning and the first write. Since that, our lock has held off any ALTER.
-func (l *load) checkNotAltered(ctx context.Context) error {
-	now, err := l.readPlan(ctx, l.session, l.columns)
-	if err != nil || l.current.fitsLike(now) {
-		return err
-	}
-	return fault.TryAgain(errors.New("the table was altered just before the rows were written"))
-}
-
-func (l *load) countCommit(ctx context.Context) {
+func (l *load) recordCommit(ctx context.Context) {
 	l.sink.deleted = l.deleted
 	l.ledger.Committed(l.written)
 	if l.respelled > 0 {

@@ -29,7 +29,7 @@ type tableLocks struct {
 	holder int64    // the id of our connection
 }
 
-// lockName returns an SQL literal. Every release must give the same one, since their jobs can meet.
+// lockName returns an SQL literal. It must never change, since jobs of different versions can meet.
 func lockName(t *table.Table) string {
 	hash := sha256.Sum256([]byte(strings.ToLower(t.Database + "\x00" + t.Name)))
 	return fmt.Sprintf("'hivebridge:%.20x'", hash)
@@ -81,7 +81,7 @@ func (l *tableLocks) release(ctx context.Context, session *mysqlconn.Session) {
 	for _, name := range l.held {
 		statements = append(statements, "DO RELEASE_LOCK("+name+")")
 	}
-	if session.Do(ctx, statements...) != nil {
+	if err := session.Do(ctx, statements...); err != nil {
 		session.Discard()
 		return
 	}
@@ -115,10 +115,11 @@ func (l *tableLocks) killHolder(ctx context.Context, db *sql.DB) {
 func checkLocksWork(ctx context.Context, session *mysqlconn.Session, logger *slog.Logger) error {
 	name := "'hivebridge:" + rand.Text() + "'"
 	released, err := session.Number(ctx, "SELECT IF(GET_LOCK("+name+", 0), RELEASE_LOCK("+name+"), 0)")
-	if err == nil && released != 1 {
+	switch {
+	case err == nil && released != 1:
 		err = errors.New("it has no effect")
-	} else if fault.IsTransient(err) || ctx.Err() != nil {
-		return err
+	case fault.IsTransient(err) || ctx.Err() != nil:
+		return err // this says nothing of GET_LOCK
 	}
 	if err != nil {
 		return fmt.Errorf("replaces take turns by GET_LOCK, which fails here (%w): the NoLock option does without", err)

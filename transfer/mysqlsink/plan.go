@@ -55,7 +55,7 @@ func (j *job) columnNames(schema transfer.Schema) ([]string, error) {
 	return names, nil
 }
 
-// plan takes the DSN's maxAllowedPacket, or zero.
+// plan checks that the job can write those columns. clientPacket is the DSN's maxAllowedPacket, or zero.
 func (j *job) plan(t *table.Table, columns []string, server mysqlconn.Server, clientPacket int) (*plan, error) {
 	layout, err := j.layOut(t, columns)
 	if err != nil {
@@ -112,7 +112,7 @@ func (j *job) checkEngine(t *table.Table) error {
 
 func (j *job) checkBulk(t *table.Table, server mysqlconn.Server) error {
 	switch {
-	case j.mode == upserting || j.mode == updating:
+	case !j.onlyInserts():
 		return fmt.Errorf("%w: LOAD DATA cannot update rows", ErrNoBulk)
 	case !server.LocalInfile:
 		return fmt.Errorf("%w: local_infile is off on the server", ErrNoBulk)
@@ -126,6 +126,7 @@ func (j *job) checkBulk(t *table.Table, server mysqlconn.Server) error {
 
 var tidbVersion = regexp.MustCompile(`-TiDB-v(\d+)\.(\d+)`)
 
+// commitsLoadData reports whether a server commits LOAD DATA at once, even inside a transaction.
 func commitsLoadData(version string) bool {
 	match := tidbVersion.FindStringSubmatch(version)
 	if match == nil {

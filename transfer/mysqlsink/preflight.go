@@ -52,7 +52,7 @@ func (j *job) readPlan(ctx context.Context, session *mysqlconn.Session, columns 
 	return p, err
 }
 
-// checkWritable refuses what we could switch off, since whoever set it meant that pool not to write.
+// checkWritable refuses a read-only session. We could switch that off, but its owner meant the pool not to write.
 func checkWritable(session *mysqlconn.Session) error {
 	if session.WasOn("transaction_read_only") || session.WasOn("tx_read_only") {
 		return errors.New("the pool's sessions have transaction_read_only set")
@@ -109,7 +109,8 @@ func (j *job) checkReplace(ctx context.Context, session *mysqlconn.Session, p *p
 	return checkLocksWork(ctx, session, logger)
 }
 
-// checkTimeArgs refuses a time that the driver would send as neither its own clock time nor UTC, which is its default.
+// checkTimeArgs refuses a time.Time that the DSN would shift or cut.
+// It must arrive as its own clock time, or in UTC, which is the driver's default.
 func checkTimeArgs(ctx context.Context, session *mysqlconn.Session, args []any) error {
 	for _, arg := range args {
 		meant, isTime := arg.(time.Time)

@@ -34,7 +34,8 @@ type run struct {
 	spool  *spool.Spool
 	fitted transfer.Row // the row that is being spooled
 
-	// bulkFailedAt is the block in which a row ended a LOAD DATA, counted from 1. From there on, rows go prepared.
+	// bulkFailedAt is the block in which a row ended a LOAD DATA, counted from 1, or zero.
+	// From that block on, the next attempt uses prepared statements.
 	bulkFailedAt int
 }
 
@@ -119,7 +120,7 @@ func (r *run) reject(bad *transfer.RowError) error {
 }
 
 // refit checks the spooled rows against a plan that they were not fitted under. It runs outside any transaction.
-func (r *run) refit(ctx context.Context, p *plan) (err error) {
+func (r *run) refit(ctx context.Context, p *plan) error {
 	old := r.spool
 	r.plan = p
 	r.bulkFailedAt = 0
@@ -157,7 +158,7 @@ func (r *run) checkEmpty(rows int64) error {
 	return r.ledger.CheckEmpty(r.opts.AllowEmpty)
 }
 
-func (r *run) failed(err error) error {
+func (r *run) withTableName(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -166,7 +167,7 @@ func (r *run) failed(err error) error {
 
 func (r *run) Stage(ctx context.Context) error {
 	if r.mayNotRollBack() {
-		return r.failed(r.checkEmpty(r.spool.Rows()))
+		return r.withTableName(r.checkEmpty(r.spool.Rows()))
 	}
 	return r.tx.stage(ctx)
 }

@@ -13,7 +13,7 @@ import (
 // An outcome is what became of a piece that the server took.
 type outcome struct {
 	leftOut   []leftOut
-	respelled int64
+	respelled int64 // keys that matched a row only by their collation
 }
 
 // A leftOut is a row that was not written.
@@ -24,7 +24,7 @@ type leftOut struct {
 
 // send runs the statements for a piece. A warning is an error.
 func (l *load) send(ctx context.Context, piece []record) (outcome, error) {
-	l.touched = true
+	l.sentChange = true
 	switch {
 	case l.mode == updating:
 		return l.update(ctx, piece)
@@ -109,14 +109,14 @@ func (l *load) changeableColumns() table.Columns {
 	switch l.mode {
 	case updating:
 		return others
-	case upserting: // it gives a key its new spelling
+	case upserting: // it also overwrites a key such as "a" with "A"
 		return slices.Concat(others, l.current.Key.Text())
 	}
 	return nil
 }
 
-// guarded runs statements that change the old rows with those keys.
-func (l *load) guarded(ctx context.Context, records []record, change func() error) error {
+// withUpdateGuard runs change, which updates the rows that have the records' keys. It fails if a child changes too.
+func (l *load) withUpdateGuard(ctx context.Context, records []record, change func() error) error {
 	if l.guard.IsIdle() {
 		return change()
 	}
@@ -125,30 +125,4 @@ func (l *load) guarded(ctx context.Context, records []record, change func() erro
 		rows[i] = r.Row
 	}
 	return l.guard.Watch(ctx, rows, change)
-}
-
-func (l *load) upsert(ctx context.Context, piece []record) (sent outcome, err error) {
-	counts := len(l.current.Key.Text()) > 0
-	if counts {
-		l.session.ClearOnClose(table.RespelledKeys)
-		if err := l.session.Do(ctx, "SET "+table.RespelledKeys+" = 0"); err != nil {
-			return sent, err
-		}
-	}
-
-	for rows := range l.current.statements(piece) {
-		query := "INSERT " + l.current.Into(len(rows)) + " " + l.current.OnDuplicateKey()
-		err := l.guarded(ctx, rows, func() error {
-			_, err := l.exec(ctx, query, l.argsOf(rows))
-			return err
-		})
-		if err != nil {
-			return sent, err
-		}
-	}
-
-	if counts {
-		sent.respelled, err = l.session.Number(ctx, "SELECT "+table.RespelledKeys)
-	}
-	return sent, err
 }

@@ -36,6 +36,9 @@ type job struct {
 	opts  Options
 }
 
+// onlyInserts reports whether the job never updates an old row.
+func (j *job) onlyInserts() bool { return j.mode == appending || j.mode == replacing }
+
 // Sink writes to one table. It serves one run at a time.
 type Sink struct {
 	job     job

@@ -47,9 +47,9 @@ var (
 	trailingClause = regexp.MustCompile(`(?i)\b(?:limit|order|returning)\b`)
 )
 
-// sql takes the sink's own table, quoted.
+// sql returns the slice as a statement. table is the sink's own, quoted.
 func (s Slice) sql(table string) (sliceSQL, error) {
-	text, err := oneStatement(s.predicate + s.statement)
+	text, err := oneStatement(s.predicate + s.statement) // at most one of them is set
 	switch {
 	case err != nil:
 		return sliceSQL{}, err
@@ -58,7 +58,8 @@ func (s Slice) sql(table string) (sliceSQL, error) {
 	case s.predicate == everyRow:
 		return deleteAll(table), nil
 	case s.predicate != "":
-		return sliceSQL{statement: "DELETE FROM " + table + " WHERE (" + text + ")", from: table, predicate: text}, nil
+		statement := "DELETE FROM " + table + " WHERE (" + text + ")"
+		return sliceSQL{statement: statement, from: table, predicate: text}, nil
 	}
 	return parseStatement(text)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -24,9 +23,9 @@ type transaction struct {
 	logger *slog.Logger
 	runs   []*run
 
-	started   bool // the runs take no more rows
-	committed bool
-	starved   int // how often a callback has needed our connection
+	started     bool // the runs take no more rows
+	committed   bool
+	starvations int // how often a callback has needed our connection
 
 	// These belong to the present attempt.
 	session *mysqlconn.Session // nil between attempts
@@ -63,21 +62,21 @@ func retryPolicy(logger *slog.Logger) retry.Policy {
 
 // stage leaves the transaction open, with nothing to do but COMMIT.
 func (t *transaction) stage(ctx context.Context) error {
-	return t.attempt(ctx, func() error { return t.write(ctx) })
+	return t.withRetries(ctx, func() error { return t.write(ctx) })
 }
 
 // commit writes the rows again if their transaction has been lost since it was staged.
 func (t *transaction) commit(ctx context.Context) error {
-	return t.attempt(ctx, func() error {
+	return t.withRetries(ctx, func() error {
 		if err := t.write(ctx); err != nil {
 			return err
 		}
-		return t.failed(t.sendCommit(ctx))
+		return t.withTableNames(t.sendCommit(ctx))
 	})
 }
 
-// attempt runs step under the retry policy, and rolls back after each failure.
-func (t *transaction) attempt(ctx context.Context, step func() error) error {
+// withRetries runs step under the retry policy, and rolls back after each failure.
+func (t *transaction) withRetries(ctx context.Context, step func() error) error {
 	if t.committed {
 		return nil
 	}
@@ -88,12 +87,12 @@ func (t *transaction) attempt(ctx context.Context, step func() error) error {
 			return nil
 		}
 		defer t.release(ctx)
-		return t.explain(ctx, err)
+		return t.rollBackAndExplain(ctx, err)
 	})
 }
 
-// failed names the tables in an error that belongs to no one run.
-func (t *transaction) failed(err error) error {
+// withTableNames is for an error that belongs to no one run.
+func (t *transaction) withTableNames(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -110,8 +109,11 @@ func (t *transaction) write(ctx context.Context) error {
 		return nil
 	}
 	for _, r := range t.runs {
-		if err := cmp.Or(r.spool.Flush(), r.checkEmpty(r.spool.Rows())); err != nil {
-			return r.failed(err)
+		if err := r.spool.Flush(); err != nil {
+			return r.withTableName(err)
+		}
+		if err := r.checkEmpty(r.spool.Rows()); err != nil {
+			return r.withTableName(err)
 		}
 	}
 	if err := t.open(ctx); err != nil {
@@ -121,12 +123,12 @@ func (t *transaction) write(ctx context.Context) error {
 	// Users list a parent table before its children, so the children's rows are deleted first and written last.
 	for _, l := range slices.Backward(t.loads) {
 		if err := l.deleteSlice(ctx); err != nil {
-			return l.failed(err)
+			return l.withTableName(err)
 		}
 	}
 	for _, l := range t.loads {
 		if err := l.writeSpool(ctx); err != nil {
-			return l.failed(err)
+			return l.withTableName(err)
 		}
 	}
 	return nil
@@ -136,7 +138,7 @@ func (t *transaction) write(ctx context.Context) error {
 func (t *transaction) open(ctx context.Context) error {
 	for {
 		if err := t.connect(ctx); err != nil {
-			return t.failed(err)
+			return t.withTableNames(err)
 		}
 		stale, err := t.planLoads(ctx)
 		if err != nil {
@@ -149,14 +151,14 @@ func (t *transaction) open(ctx context.Context) error {
 		// Fitting takes a while and calls OnReject, so the connection goes back meanwhile.
 		t.release(ctx)
 		if err := stale.refit(ctx, stale.current); err != nil {
-			return stale.failed(err)
+			return stale.withTableName(err)
 		}
 	}
 
 	if err := t.locks.acquire(ctx, t.session, t.lockNames(), t.logger); err != nil {
-		return t.failed(err)
+		return t.withTableNames(err)
 	}
-	return t.failed(t.session.Do(ctx, "START TRANSACTION"))
+	return t.withTableNames(t.session.Do(ctx, "START TRANSACTION"))
 }
 
 func (t *transaction) connect(ctx context.Context) (err error) {
@@ -169,7 +171,7 @@ func (t *transaction) planLoads(ctx context.Context) (stale *load, err error) {
 	for _, r := range t.runs {
 		l, err := newLoad(ctx, r, t.session)
 		if err != nil {
-			return nil, r.failed(err)
+			return nil, r.withTableName(err)
 		}
 		if r.plan == nil || !r.plan.fitsLike(l.current) {
 			return l, nil
@@ -191,7 +193,8 @@ func (t *transaction) lockNames() []string {
 
 func (t *transaction) sendCommit(ctx context.Context) error {
 	for _, l := range t.loads {
-		if err := l.report(transfer.Progress{Phase: transfer.PhaseCommitting, Total: l.written}); err != nil {
+		progress := transfer.Progress{Phase: transfer.PhaseCommitting, Total: l.written}
+		if err := l.reportProgress(progress); err != nil {
 			return err
 		}
 	}
@@ -213,60 +216,10 @@ func (t *transaction) sendCommit(ctx context.Context) error {
 
 	t.committed = true
 	for _, l := range t.loads {
-		l.countCommit(ctx)
+		l.recordCommit(ctx)
 	}
 	t.release(ctx)
 	return nil
-}
-
-// explain adds to the error of an attempt what the caller needs in order to act on it.
-func (t *transaction) explain(ctx context.Context, err error) error {
-	if t.session == nil {
-		return err
-	}
-	if hint := hintFor(t.session, err); hint != "" {
-		err = fmt.Errorf("%w (%s)", err, hint)
-	}
-
-	for _, l := range t.loads {
-		if l.keepsRows() {
-			l.countKept(ctx)
-			return fault.Final(fmt.Errorf("%w (%s keeps the rows written so far)", err, l.current.Engine))
-		}
-	}
-	if errors.Is(err, ErrOutcomeUnknown) {
-		return err
-	}
-	// If this fails, the connection is closed, which rolls back too.
-	if incomplete, _ := rollBack(ctx, t.session, "ROLLBACK"); incomplete {
-		return fmt.Errorf("%w (what a trigger wrote to a table that cannot roll back is kept)", err)
-	}
-	return err
-}
-
-// hintFor names the setting of the pool that may be behind an error.
-func hintFor(session *mysqlconn.Session, err error) string {
-	code := fault.Code(err)
-	isForeignKey := code == fault.NoReferencedRow || code == fault.RowIsReferenced
-	switch {
-	case isForeignKey && !session.WasOn("foreign_key_checks"):
-		return "the pool's foreign_key_checks does not apply: the NoForeignKeyChecks option does that"
-	case fault.IsLostConnection(err) && session.Driver.ReadTimeout > 0:
-		return fmt.Sprintf("the DSN's readTimeout ends any statement after %v", session.Driver.ReadTimeout)
-	case fault.IsLostConnection(err) && session.Driver.RejectReadOnly:
-		return "the DSN's rejectReadOnly closes the connection if the server is read-only"
-	}
-	return ""
-}
-
-// rollBack runs a ROLLBACK, and reports whether the transaction has changed a table that cannot roll back.
-func rollBack(ctx context.Context, session *mysqlconn.Session, statement string) (incomplete bool, err error) {
-	if err := session.Do(ctx, statement); err != nil {
-		return false, err
-	}
-	warnings, err := fault.Warnings(ctx, session)
-	isIncomplete := func(warning error) bool { return fault.Code(warning) == fault.IncompleteRollback }
-	return slices.ContainsFunc(warnings, isIncomplete), err
 }
 
 // release ends the present attempt, if there is one. What is not committed is rolled back.

@@ -15,7 +15,7 @@ import (
 func (l *load) update(ctx context.Context, piece []record) (sent outcome, err error) {
 	u := newUpdater(l)
 	for rows := range l.current.statements(piece) {
-		err := l.guarded(ctx, rows, func() error { return u.updateRows(ctx, rows, &sent) })
+		err := l.withUpdateGuard(ctx, rows, func() error { return u.updateRows(ctx, rows, &sent) })
 		if err != nil {
 			return sent, err
 		}

@@ -125,7 +125,7 @@ func (a action) errWouldChange() error {
 		a.name, a.rule, a.child.quoted(), hint)
 }
 
-// errCannotTell explains a failure to read the children.
+// errCannotTell explains a lack of the privilege to read the children. Any other error, or nil, passes through.
 func (a action) errCannotTell(err error) error {
 	if code := fault.Code(err); code != fault.TableAccessDenied && code != fault.ColumnAccessDenied {
 		return err

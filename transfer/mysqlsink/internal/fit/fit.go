@@ -46,8 +46,9 @@ func New(layout *table.Layout, opts Options) *Fitter {
 	for _, column := range layout.Written {
 		fitter := columnFitter{Column: column, fit: fitterFor(column)}
 		takesNull := column.Nullable || column.AutoIncrement
+		takesNullAsKey := takesNull && opts.NullKeys
 		switch {
-		case slices.Contains(layout.Key, column) && (!opts.NullKeys || !takesNull):
+		case slices.Contains(layout.Key, column) && !takesNullAsKey:
 			fitter.errNull = errNullKey
 		case !takesNull:
 			fitter.errNull = errNull

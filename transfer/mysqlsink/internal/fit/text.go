@@ -115,7 +115,8 @@ func checkJSONNumber(text string) error {
 	}
 
 	n, ok := scalar.ParseNumber(text)
-	if _, exact := n.Float(64); !ok || !exact {
+	_, exact := n.Float(64)
+	if !ok || !exact {
 		return fmt.Errorf("the number %.60s would lose digits", text)
 	}
 	return nil

@@ -83,12 +83,16 @@ func (s *Spool) Add(origin transfer.Origin, row transfer.Row, bytes int) error {
 	s.buffer = binary.AppendVarint(s.buffer, origin.Line)
 
 	for _, v := range row {
-		if bytes < largeText || !hasText(v.Kind()) || len(v.Text()) < largeText {
+		isLarge := bytes >= largeText && hasText(v.Kind()) && len(v.Text()) >= largeText
+		if !isLarge {
 			s.buffer = AppendValue(s.buffer, v)
-		} else if err := s.writeLarge(v); err != nil {
+			continue
+		}
+		if err := s.writeLarge(v); err != nil {
 			return err
 		}
 	}
+
 	s.rows++
 	s.open.rows++
 	s.openBytes += bytes
@@ -97,8 +101,8 @@ func (s *Spool) Add(origin transfer.Origin, row transfer.Row, bytes int) error {
 
 func (s *Spool) endsBlockBefore(nextBytes int) bool {
 	isFull := s.open.rows == s.limits.Rows || s.openBytes+nextBytes > s.limits.Bytes
-	isGoodPlace := s.openBytes > s.limits.Bytes/2 && s.open.rows%s.limits.StatementRows == 0
-	return isFull || isGoodPlace
+	isHalfFull := s.openBytes > s.limits.Bytes/2
+	return isFull || (isHalfFull && s.open.rows%s.limits.StatementRows == 0)
 }
 
 func (s *Spool) writeLarge(v transfer.Value) error {

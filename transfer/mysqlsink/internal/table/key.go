@@ -38,8 +38,11 @@ func (l *Layout) CheckUpdateKey(allowUnsafe bool) error {
 
 // CheckUpsertKey refuses a key under which an upsert could double a row, or overwrite another.
 func (l *Layout) CheckUpsertKey(allowUnsafe bool) error {
-	if err := l.checkKeyIsWritten(); err != nil || allowUnsafe {
+	if err := l.checkKeyIsWritten(); err != nil {
 		return err
+	}
+	if allowUnsafe {
+		return nil
 	}
 	if !l.IsUniqueIndex(l.Key) {
 		return l.errNotUnique()

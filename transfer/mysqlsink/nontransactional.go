@@ -13,10 +13,11 @@ import (
 // mustProbe reports whether the next row should go alone, to learn whether rolling back undoes all that it does.
 // That matters for a view, and where bad rows are expected.
 func (l *load) mustProbe() bool {
-	return l.written == 0 && !l.permanent && (l.current.IsView() || l.ledger.AllowsRejects())
+	return l.written == 0 && !l.nonTransactional && (l.current.IsView() || l.ledger.AllowsRejects())
 }
 
-// probe undoes nothing. Any rollback says whether the transaction has made a permanent change so far.
+// probe rolls back to a savepoint that it has just set. That undoes nothing, but the server warns
+// if the transaction has changed a table that cannot roll back.
 func (l *load) probe(ctx context.Context) error {
 	if err := l.session.Do(ctx, "SAVEPOINT hivebridge"); err != nil {
 		return err
@@ -34,19 +35,18 @@ func (l *load) undoTo(ctx context.Context, savepoint string) error {
 		"table", l.table)
 	l.window.oneAtATime()
 	l.screening = false
-	l.permanent = l.current.IsView()
+	l.nonTransactional = l.current.IsView()
 	return nil
 }
 
-// countsKept reports whether the rows that a failed statement has left can be found by counting the table.
-func (l *load) countsKept() bool {
-	onlyAdds := l.mode == appending || l.mode == replacing
-	return onlyAdds && !l.current.IsView() && !l.ledger.AllowsRejects()
+// canCountKeptRows reports whether the rows that a failed statement has left can be found by counting the table.
+func (l *load) canCountKeptRows() bool {
+	return l.onlyInserts() && !l.current.IsView() && !l.ledger.AllowsRejects()
 }
 
-// preparePermanent chooses how to know, after a failure, just which rows the table has kept.
-func (l *load) preparePermanent(ctx context.Context) (err error) {
-	if !l.countsKept() {
+// startNonTransactional chooses how to know, after a failure, just which rows the table has kept.
+func (l *load) startNonTransactional(ctx context.Context) (err error) {
+	if !l.canCountKeptRows() {
 		l.window.oneAtATime()
 		return nil
 	}
@@ -59,30 +59,33 @@ func (l *load) countRows(ctx context.Context) (int64, error) {
 	return l.session.Number(ctx, "SELECT COUNT(*) FROM "+l.current.Quoted())
 }
 
-// tryPermanent is tryPiece without a savepoint. Only a lone row that the server has refused outright is a refusal.
-func (l *load) tryPermanent(ctx context.Context, piece []record) (sent outcome, refusal, err error) {
+// tryWithoutSavepoint is tryPiece without a savepoint. Only a lone row that the server has refused outright is a refusal.
+func (l *load) tryWithoutSavepoint(ctx context.Context, piece []record) (sent outcome, refusal, err error) {
 	sent, failure := l.send(ctx, piece)
 	if len(piece) > 1 || !fault.IsAboutRow(failure) {
 		return sent, nil, failure
 	}
 	if fault.IsWarning(failure) {
-		l.written++
+		l.written++ // the row is in the table, and stays there
 		return outcome{}, nil, failure
 	}
 	return outcome{}, failure, nil
 }
 
 // keepsRows reports whether this attempt, if it fails now, leaves the table changed.
-func (l *load) keepsRows() bool { return l.permanent && l.touched }
+func (l *load) keepsRows() bool { return l.nonTransactional && l.sentChange }
 
-func (l *load) countKept(ctx context.Context) {
+func (l *load) recordKeptRows(ctx context.Context) {
 	kept := l.written
-	if l.countsKept() && l.window.max > 0 {
+	hasStartedWriting := l.window.max > 0
+	if l.canCountKeptRows() && hasStartedWriting {
 		ctx, cancel := grace.Cleanup(ctx)
 		defer cancel()
 		if rows, err := l.countRows(ctx); err == nil {
 			// Other writers can move the count, so it is held to what one piece could have added.
-			kept = min(max(kept, rows-l.rowsBefore), kept+int64(l.window.max))
+			added := rows - l.rowsBefore
+			atMost := l.written + int64(l.window.max)
+			kept = min(max(added, l.written), atMost)
 		}
 	}
 	l.ledger.Kept(kept)
