@@ -22,9 +22,11 @@ func TestOnlyReadCommittedIsKept(t *testing.T) {
 
 func TestWhatWasChangedIsPutBack(t *testing.T) {
 	s := &Session{
-		inherited: map[string]string{"sql_mode": "", "sql_select_limit": "10", "character_set_results": "NULL", "x": "1"},
-		changed:   map[string]string{"sql_mode": "A", "sql_select_limit": "99", "character_set_results": "utf8mb4"},
-		userVars:  map[string]bool{"@n": true},
+		inherited: map[string]string{
+			"sql_mode": "", "sql_select_limit": "10", "character_set_results": "NULL", "x": "1",
+		},
+		changed:  map[string]string{"sql_mode": "A", "sql_select_limit": "99", "character_set_results": "utf8mb4"},
+		userVars: map[string]bool{"@n": true},
 	}
 	want := "SET SESSION character_set_results = NULL, SESSION sql_mode = '', SESSION sql_select_limit = 10, @n = NULL"
 	if got := s.restoreSQL(); got != want {

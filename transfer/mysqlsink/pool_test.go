@@ -48,6 +48,7 @@ func copyTable(ctx context.Context, db *live.MySQL, from string, to transfer.Sin
 	return err
 }
 
+// hostileOptions returns options of a DSN that would each change a result, if the sink let them.
 func hostileOptions() []string {
 	options := []string{
 		"charset=latin1", "charset=utf8", "collation=gbk_chinese_ci", "character_set_results=NULL",
@@ -185,4 +186,20 @@ func TestClosingALargeReadEarlyFreesThePool(t *testing.T) {
 		t.Error(err)
 	}
 	live.Want(t, db.Rows("SELECT COUNT(*) FROM ten"), "10")
+}
+
+func TestThePoolGetsItsSessionBackUnchanged(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE t (v varchar(5) UNIQUE)")
+	db.SetMaxOpenConns(1)
+	db.Do("SET sql_mode = 'ANSI_QUOTES', sql_notes = 0", "SET NAMES latin1")
+	const state = "SELECT CONNECTION_ID(), @@sql_mode, @@sql_notes, @@collation_connection, " +
+		"@@character_set_client, @@character_set_results"
+	before := live.Text(db.Rows(state))
+
+	sink := mysqlsink.Replace(db.DB, "t", mysqlsink.All(), nil)
+	live.Must(t, write(t, sink, "v", "😀"))
+	live.WantError(t, write(t, sink, "v", "a;a"), "Duplicate")
+
+	live.Want(t, db.Rows(state), before)
+	live.Want(t, db.Rows("SELECT HEX(v), RELEASE_ALL_LOCKS() FROM t"), "F09F9880,0")
 }

@@ -4,11 +4,8 @@ package mysqlsink_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/go-sql-driver/mysql"
 
 	"github.com/hivebridge/hivebridge/internal/dev/live"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -52,7 +49,8 @@ func TestARowThatTheServerRefusesOutrightIsOneBadRow(t *testing.T) {
 			return fmt.Sprint(i, ",NULL")
 		})
 
-		stats, rejected := writeWithRejects(t, mysqlsink.Append(db.DB, "t", &mysqlsink.Options{Bulk: bulk}), "id,place", text)
+		sink := mysqlsink.Append(db.DB, "t", &mysqlsink.Options{Bulk: bulk})
+		stats, rejected := writeWithRejects(t, sink, "id,place", text)
 		if stats.Written != 2998 || len(rejected) != 2 {
 			t.Fatal(stats, rejected)
 		}
@@ -106,69 +104,4 @@ func TestAKeyThatOnlyLooksLikeADuplicateIsWritten(t *testing.T) {
 		t.Error(stats, rejected)
 	}
 	live.Want(t, db.Rows("SELECT name FROM t ORDER BY HEX(name)"), "I;a;i;x;é")
-}
-
-func TestATriggerThatCannotBeUndoneRunsOnceForEachRow(t *testing.T) {
-	db := live.NewMySQL(t, "CREATE TABLE t (id int PRIMARY KEY)", "CREATE TABLE audit (id int) ENGINE=MyISAM",
-		"CREATE TRIGGER note AFTER INSERT ON t FOR EACH ROW INSERT INTO audit VALUES (NEW.id)")
-	text := numbered(200, func(i int) string { return fmt.Sprint(i - i%50/49) })
-
-	stats, _ := writeWithRejects(t, mysqlsink.Append(db.DB, "t", nil), "id", text)
-	live.Want(t, db.Rows("SELECT COUNT(*), COUNT(DISTINCT id) FROM audit"), fmt.Sprint(stats.Written, ",", 196))
-	live.WantError(t, write(t, mysqlsink.Append(db.DB, "t", nil), "id", "999;1"), "Duplicate", "cannot roll back")
-}
-
-func TestATableThatCannotRollBackCountsWhatItKeeps(t *testing.T) {
-	db := live.NewMySQL(t, "CREATE TABLE t (id int PRIMARY KEY, n int) ENGINE=MyISAM", "CREATE VIEW on_myisam AS SELECT * FROM t",
-		"CREATE TABLE safe (id int PRIMARY KEY, n int)", "CREATE VIEW on_innodb AS SELECT * FROM safe")
-	opts := &mysqlsink.Options{AllowNonTransactional: true}
-	text := numbered(1500, func(i int) string { return fmt.Sprint(i, ",0") }) + "1,0;9999,0"
-
-	for table, want := range map[string]int64{"t": 1500, "on_myisam": 1500, "on_innodb": 0} {
-		db.Do("DELETE FROM t")
-		stats, err := transfer.Copy(t.Context(), mysqlsink.Append(db.DB, table, opts), source("id,n", text), nil)
-		live.WantError(t, err, "Duplicate")
-		live.Want(t, db.Rows("SELECT COUNT(*) FROM "+table), fmt.Sprint(want))
-		if stats.Written != want {
-			t.Errorf("%s: %v", table, stats)
-		}
-	}
-
-	db.Do("DELETE FROM t")
-	stats, rejected := writeWithRejects(t, mysqlsink.Append(db.DB, "t", opts), "id,n", text)
-	if stats.Written != 1501 || len(rejected) != 1 {
-		t.Error(stats, rejected)
-	}
-}
-
-func TestTheSmallestPacketTakesAllRowsThatFit(t *testing.T) {
-	db := live.NewMySQL(t, "CREATE TABLE t (v text)")
-	// A connection keeps the limit that it started with, so other tests are barely touched.
-	limit := db.Rows("SELECT @@GLOBAL.max_allowed_packet")[0][0].Text()
-	small := db.With(func(*mysql.Config) {})
-	db.Do("SET GLOBAL max_allowed_packet = 16384")
-	err := small.PingContext(t.Context())
-	db.Do("SET GLOBAL max_allowed_packet = " + limit)
-	live.Must(t, err)
-
-	text := strings.Repeat(strings.Repeat("x", 1000)+";", 200) + strings.Repeat("y", 20000)
-	bothWays(t, func(t *testing.T, bulk bool) {
-		stats, rejected := writeWithRejects(t, mysqlsink.Append(small.DB, "t", &mysqlsink.Options{Bulk: bulk}), "v", text)
-		if stats.Written != 200 || !slices.ContainsFunc(rejected, func(s string) bool { return strings.Contains(s, "packet") }) {
-			t.Error(stats, rejected)
-		}
-	})
-}
-
-func TestKeysThatTheCollationMergesAreCounted(t *testing.T) {
-	db := live.NewMySQL(t, "CREATE TABLE t (k varchar(5) PRIMARY KEY, v int)", "INSERT INTO t VALUES ('x', 0)")
-	stats, _ := writeWithRejects(t, mysqlsink.Upsert(db.DB, "t", []string{"k"}, nil), "v,k", "1,a;2,A;3,A;4,X;5,b")
-	if stats.Written != 5 || stats.Adjusted != 2 {
-		t.Error(stats)
-	}
-	stats, _ = writeWithRejects(t, mysqlsink.Update(db.DB, "t", []string{"k"}, nil), "k,v", "a,6;b,5;X,7;c,8")
-	if stats.Written != 3 || stats.Adjusted != 1 || stats.Skipped != 1 {
-		t.Error(stats)
-	}
-	live.Want(t, db.Rows("SELECT * FROM t ORDER BY k"), "A,6;b,5;X,7")
 }

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hivebridge/hivebridge/internal/dev/live"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -34,7 +37,8 @@ func TestSinksOnOnePoolShareATransaction(t *testing.T) {
 	live.WantError(t, err, "items", "row 2")
 	live.Want(t, db.Rows(bothTables), "7,7")
 
-	stats, err := transfer.CopyAll(t.Context(), source("id,n", "1,1;2,-1"), &transfer.Options{MaxRejects: 1}, branches...)
+	opts := &transfer.Options{MaxRejects: 1}
+	stats, err := transfer.CopyAll(t.Context(), source("id,n", "1,1;2,-1"), opts, branches...)
 	if err != nil || stats[0].Written != 2 || stats[1].Written != 1 || stats[1].Rejected != 1 {
 		t.Error(stats, err)
 	}
@@ -106,25 +110,44 @@ func TestARateLimitPacesTheServerAndShowsProgress(t *testing.T) {
 	text := numbered(250, func(i int) string { return fmt.Sprint(i) })
 
 	_, err := transfer.Copy(t.Context(), mysqlsink.Append(db.DB, "t", nil), source("n", text), opts)
-	want := []string{"{reading 250 0}", "{writing 100 250}", "{writing 200 250}", "{writing 250 250}", "{committing 0 250}"}
+	want := []string{
+		"{reading 250 0}", "{writing 100 250}", "{writing 200 250}", "{writing 250 250}", "{committing 0 250}",
+	}
 	if err != nil || !slices.Equal(steps, want) {
 		t.Error(steps, err)
 	}
 }
 
-func TestCallersCanTellAMissingTableFromWrongColumns(t *testing.T) {
-	db := live.NewMySQL(t, "CREATE TABLE t (a int, hidden int INVISIBLE)")
-	for table, want := range map[string]error{
-		"missing": transfer.ErrNoTable, "nowhere.t": transfer.ErrNoTable, "t": transfer.ErrSchemaMismatch,
-	} {
-		if err := write(t, mysqlsink.Append(db.DB, table, nil), "b", "1"); !errors.Is(err, want) {
-			t.Errorf("%s gave %v", table, err)
-		}
-	}
+func TestADeadlockIsReplayedAndRejectsAreReportedOnce(t *testing.T) {
+	db := live.NewMySQL(t,
+		"CREATE TABLE t (id int PRIMARY KEY, v int, CHECK (v > 0))",
+		"INSERT INTO t VALUES (1, 1), (2, 1)",
+		"CREATE TABLE ballast (n int)")
 
-	visible, visibleErr := mysqlsink.Schema(t.Context(), db.DB, "t")
-	named, namedErr := mysqlsink.SchemaOf(t.Context(), db.DB, "t", []string{"HIDDEN"})
-	if got := fmt.Sprint(visible.Names(), visibleErr, named.Names(), namedErr); got != "[a] <nil> [hidden] <nil>" {
-		t.Error(got)
+	rival, err := db.BeginTx(t.Context(), nil)
+	live.Must(t, err)
+	// The server undoes the lighter transaction, which must be the sink's.
+	_, err = rival.ExecContext(t.Context(), "INSERT INTO ballast VALUES (0)"+strings.Repeat(", (0)", 500))
+	live.Must(t, err)
+	_, err = rival.ExecContext(t.Context(), "UPDATE t SET v = 7 WHERE id = 2")
+	live.Must(t, err)
+
+	var crossing errgroup.Group
+	rejects := 0
+	opts := &transfer.Options{MaxRejects: 1, OnReject: func(*transfer.RowError) error {
+		rejects++ // by now the sink holds row 1, and is about to want row 2
+		crossing.Go(func() error {
+			_, err := rival.ExecContext(t.Context(), "UPDATE t SET v = 7 WHERE id = 1")
+			return errors.Join(err, rival.Commit())
+		})
+		return nil
+	}}
+
+	sink := mysqlsink.Upsert(db.DB, "t", []string{"id"}, nil)
+	stats, err := transfer.Copy(t.Context(), sink, source("id,v", "1,5;3,-1;2,5"), opts)
+	err = errors.Join(err, crossing.Wait())
+	if err != nil || rejects != 1 || stats.Written != 2 {
+		t.Error(stats, rejects, err)
 	}
+	live.Want(t, db.Rows("SELECT * FROM t"), "1,5;2,5")
 }

@@ -22,20 +22,27 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
+// withMode opens a pool with that sql_mode, on which the session and the driver have different time zones.
 func withMode(db *live.MySQL, mode string) *live.MySQL {
 	return db.With(func(c *mysql.Config) {
-		c.Params, c.Loc = map[string]string{"sql_mode": "'" + mode + "'", "time_zone": "'+08:00'"}, time.FixedZone("UTC", -5*3600)
+		c.Params = map[string]string{"sql_mode": "'" + mode + "'", "time_zone": "'+08:00'"}
+		c.Loc = time.FixedZone("UTC", -5*3600)
 	})
 }
 
-func TestAValueArrivesExactlyOrIsRefused(t *testing.T) {
+// refused stands for a value that must be a bad row.
+const refused = "refused"
+
+type valueCase struct {
+	column  string
+	value   transfer.Value
+	exact   string // what is stored without Round
+	rounded string // what is stored with Round, if that differs
+}
+
+func valueCases() []valueCase {
 	s := transfer.String
-	const refused = "refused"
-	cases := []struct {
-		column         string
-		value          transfer.Value
-		exact, rounded string // what is stored without Round, and with it if that differs
-	}{
+	cases := []valueCase{
 		{"varchar(10)", s("12345678901"), refused, ""},
 		{"varchar(2)", s("ab "), refused, ""},
 		{"varchar(1)", s("😀"), "😀", ""},
@@ -92,48 +99,78 @@ func TestAValueArrivesExactlyOrIsRefused(t *testing.T) {
 		{"json", s(`{`), refused, ""},
 	}
 	if live.Server(stack.MySQL) == stack.MySQL { // MariaDB keeps JSON as text
-		for _, text := range []string{`[12345678901234567890123.10]`, `{"a": 1, "a": 2}`} {
-			lossy := cases[len(cases)-1]
-			lossy.value = s(text)
-			cases = append(cases, lossy)
-		}
+		cases = append(cases,
+			valueCase{"json", s(`[12345678901234567890123.10]`), refused, ""},
+			valueCase{"json", s(`{"a": 1, "a": 2}`), refused, ""})
 	}
+	return cases
+}
+
+func TestAValueArrivesExactlyOrIsRefused(t *testing.T) {
 	bothWays(t, func(t *testing.T, bulk bool) {
 		db := withMode(live.NewMySQL(t), "")
-		for i, c := range cases {
+		for i, c := range valueCases() {
 			table := fmt.Sprint("t", i)
 			db.Do("CREATE TABLE " + table + " (v " + c.column + ")")
-			for _, round := range []bool{false, true} {
-				want, adjusted := c.exact, int64(0)
-				if round && c.rounded != "" {
-					want, adjusted = c.rounded, 1
-				}
-				sink := mysqlsink.Replace(db.DB, table, mysqlsink.All(), &mysqlsink.Options{Bulk: bulk, Round: round})
-				stats, err := transfer.Copy(t.Context(), sink, transfertest.NewSource(transfer.Strings("v"), transfer.Row{c.value}), nil)
-				got := live.Text(db.Rows("SELECT v FROM " + table))
-				if bad, ok := errors.AsType[*transfer.RowError](err); ok && got == "" && bad.Origin.Line == 1 && (bad.Column == "v" || c.column == "json") {
-					got = refused
-				}
-				if got != want || stats.Adjusted != adjusted || c.rounded != "" && !round && !strings.Contains(err.Error(), "the Round option") {
-					t.Errorf("%v into %s, Round %v: %q, %v, %v", c.value, c.column, round, got, stats, err)
-				}
-			}
+			c.check(t, db, table, &mysqlsink.Options{Bulk: bulk})
+			c.check(t, db, table, &mysqlsink.Options{Bulk: bulk, Round: true})
 		}
 	})
 }
 
-var modes = []string{"", "NO_BACKSLASH_ESCAPES,ANSI_QUOTES"}
+// check writes the value to a table, and compares what is stored.
+func (c valueCase) check(t *testing.T, db *live.MySQL, table string, opts *mysqlsink.Options) {
+	t.Helper()
+	needsRounding := c.rounded != ""
+	want := c.exact
+	var wantAdjusted int64
+	if needsRounding && opts.Round {
+		want = c.rounded
+		wantAdjusted = 1
+	}
+
+	sink := mysqlsink.Replace(db.DB, table, mysqlsink.All(), opts)
+	src := transfertest.NewSource(transfer.Strings("v"), transfer.Row{c.value})
+	stats, err := transfer.Copy(t.Context(), sink, src, nil)
+	got := live.Text(db.Rows("SELECT v FROM " + table))
+	if got == "" && c.isBlamedBy(err) {
+		got = refused
+	}
+
+	if got != want || stats.Adjusted != wantAdjusted {
+		t.Errorf("%v into %s, Round %v: %q, %v, %v", c.value, c.column, opts.Round, got, stats, err)
+	}
+	if needsRounding && !opts.Round {
+		live.WantError(t, err, "the Round option")
+	}
+}
+
+// isBlamedBy reports whether err names the value's row and column. For JSON the row is enough.
+func (c valueCase) isBlamedBy(err error) bool {
+	bad, ok := errors.AsType[*transfer.RowError](err)
+	if !ok || bad.Origin.Line != 1 {
+		return false
+	}
+	return bad.Column == "v" || c.column == "json"
+}
+
+// quotingModes are values of sql_mode under which the server reads literals differently.
+var quotingModes = []string{"", "NO_BACKSLASH_ESCAPES,ANSI_QUOTES"}
 
 func TestRandomStringsArriveUnderEveryMode(t *testing.T) {
 	var want []transfer.Row
 	for i, text := range sample.Strings(4, 2000) {
-		want = append(want, transfer.Row{transfer.Int(int64(i)), transfer.String(text), transfer.Bytes([]byte(text + "\xe6"))})
+		notUTF8 := []byte(text + "\xe6")
+		want = append(want, transfer.Row{transfer.Int(int64(i)), transfer.String(text), transfer.Bytes(notUTF8)})
 	}
+
 	bothWays(t, func(t *testing.T, bulk bool) {
-		for _, mode := range modes {
+		for _, mode := range quotingModes {
 			db := withMode(live.NewMySQL(t, "CREATE TABLE `a``?` (id int, `b ?'` text, c blob)"), mode)
 			sink := mysqlsink.Append(db.DB, "`a``?`", &mysqlsink.Options{Bulk: bulk})
-			_, err := transfer.Copy(t.Context(), sink, transfertest.NewSource(transfer.Strings("id", "b ?'", "c"), want...), nil)
+			src := transfertest.NewSource(transfer.Strings("id", "b ?'", "c"), want...)
+
+			_, err := transfer.Copy(t.Context(), sink, src, nil)
 			live.Must(t, err)
 			if diff := cmp.Diff(want, db.Rows("SELECT * FROM `a``?` ORDER BY id")); diff != "" {
 				t.Error(mode, diff)
@@ -143,7 +180,7 @@ func TestRandomStringsArriveUnderEveryMode(t *testing.T) {
 }
 
 func TestTemplateValuesStayTextUnderEveryMode(t *testing.T) {
-	for _, mode := range modes {
+	for _, mode := range quotingModes {
 		db := withMode(live.NewMySQL(t), mode)
 		for _, value := range sample.Strings(5, 500) {
 			query, err := hivesql.RenderMySQL(`SELECT '{$v}', "'{$v}"`, hivesql.Params{"v": value})

@@ -58,7 +58,8 @@ func TestAValueFitsOrSaysWhyNot(t *testing.T) {
 
 func TestRoundingIsCountedAndAHugeRowIsBad(t *testing.T) {
 	fitted := make(transfer.Row, 1)
-	rounded, bad := fitterOf("decimal(5,2)", Options{Round: true, MaxBytes: 99}).Row(fitted, transfer.Row{transfer.Float(1.239)})
+	rounding := fitterOf("decimal(5,2)", Options{Round: true, MaxBytes: 99})
+	rounded, bad := rounding.Row(fitted, transfer.Row{transfer.Float(1.239)})
 	if bad != nil || rounded != 1 || fitted[0].Text() != "1.24" {
 		t.Error(fitted, rounded, bad)
 	}

@@ -1,0 +1,53 @@
+//go:build integration
+
+package mysqlsink_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/hivebridge/hivebridge/internal/dev/live"
+	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
+)
+
+func TestATriggerThatCannotBeUndoneRunsOnceForEachRow(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE t (id int PRIMARY KEY)", "CREATE TABLE audit (id int) ENGINE=MyISAM",
+		"CREATE TRIGGER note AFTER INSERT ON t FOR EACH ROW INSERT INTO audit VALUES (NEW.id)")
+	text := numbered(200, func(i int) string {
+		if i%50 == 49 {
+			return fmt.Sprint(i - 1) // a duplicate of the row before
+		}
+		return fmt.Sprint(i)
+	})
+
+	stats, _ := writeWithRejects(t, mysqlsink.Append(db.DB, "t", nil), "id", text)
+	live.Want(t, db.Rows("SELECT COUNT(*), COUNT(DISTINCT id) FROM audit"), fmt.Sprint(stats.Written, ",", 196))
+	live.WantError(t, write(t, mysqlsink.Append(db.DB, "t", nil), "id", "999;1"), "Duplicate", "cannot roll back")
+}
+
+func TestATableThatCannotRollBackCountsWhatItKeeps(t *testing.T) {
+	db := live.NewMySQL(t,
+		"CREATE TABLE t (id int PRIMARY KEY, n int) ENGINE=MyISAM",
+		"CREATE VIEW on_myisam AS SELECT * FROM t",
+		"CREATE TABLE safe (id int PRIMARY KEY, n int)",
+		"CREATE VIEW on_innodb AS SELECT * FROM safe")
+	opts := &mysqlsink.Options{AllowNonTransactional: true}
+	text := numbered(1500, func(i int) string { return fmt.Sprint(i, ",0") }) + "1,0;9999,0"
+
+	for table, want := range map[string]int64{"t": 1500, "on_myisam": 1500, "on_innodb": 0} {
+		db.Do("DELETE FROM t")
+		stats, err := transfer.Copy(t.Context(), mysqlsink.Append(db.DB, table, opts), source("id,n", text), nil)
+		live.WantError(t, err, "Duplicate")
+		live.Want(t, db.Rows("SELECT COUNT(*) FROM "+table), fmt.Sprint(want))
+		if stats.Written != want {
+			t.Errorf("%s: %v", table, stats)
+		}
+	}
+
+	db.Do("DELETE FROM t")
+	stats, rejected := writeWithRejects(t, mysqlsink.Append(db.DB, "t", opts), "id,n", text)
+	if stats.Written != 1501 || len(rejected) != 1 {
+		t.Error(stats, rejected)
+	}
+}
