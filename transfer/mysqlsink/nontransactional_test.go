@@ -3,9 +3,11 @@
 package mysqlsink_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
+	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/internal/dev/live"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
@@ -50,4 +52,23 @@ func TestATableThatCannotRollBackCountsWhatItKeeps(t *testing.T) {
 	if stats.Written != 1501 || len(rejected) != 1 {
 		t.Error(stats, rejected)
 	}
+}
+
+func TestRowsThatAreAllRejectedAfterTheReadDeleteNothing(t *testing.T) {
+	db := live.NewMySQL(t,
+		"CREATE TABLE words (n text)", "INSERT INTO words VALUES ('x')",
+		"CREATE TABLE t (n int) ENGINE=MyISAM", "INSERT INTO t VALUES (1)")
+	// The source holds the only connection, so the rows are fitted only in Commit.
+	db.SetMaxOpenConns(1)
+	words, err := ddlgen.ReadMySQL(t.Context(), db.DB, db.Database, "words")
+	live.Must(t, err)
+	rows, err := words.Rows(t.Context(), db.DB, nil)
+	live.Must(t, err)
+
+	sink := mysqlsink.Replace(db.DB, "t", mysqlsink.All(), &mysqlsink.Options{AllowNonTransactional: true})
+	_, err = transfer.Copy(t.Context(), sink, rows, &transfer.Options{MaxRejects: 1})
+	if !errors.Is(err, transfer.ErrEmpty) {
+		t.Error(err)
+	}
+	live.Want(t, db.Rows("SELECT n FROM t"), "1")
 }

@@ -153,6 +153,10 @@ func (t *transaction) open(ctx context.Context) error {
 		if err := stale.refit(ctx, stale.current); err != nil {
 			return stale.withTableName(err)
 		}
+		// It may have rejected every row, and not every table can undo the DELETE.
+		if err := stale.checkEmpty(stale.spool.Rows()); err != nil {
+			return stale.withTableName(err)
+		}
 	}
 
 	if err := t.locks.acquire(ctx, t.session, t.lockNames(), t.logger); err != nil {
