@@ -32,6 +32,7 @@ type load struct {
 	rowsBefore int64 // in a table that cannot roll back, before the first insert
 
 	nonTransactional bool // what is sent to the table cannot be undone
+	undoIsPartial    bool // a rollback has left changes behind
 	sentChange       bool // a statement that changes the table has been sent
 
 	total     int64 // rows to send

@@ -28,9 +28,11 @@ func (l *load) probe(ctx context.Context) error {
 // undoTo rolls back to a savepoint. If that leaves changes behind, it sees that no row is sent twice from then on.
 func (l *load) undoTo(ctx context.Context, savepoint string) error {
 	incomplete, err := rollBack(ctx, l.session, "ROLLBACK TO SAVEPOINT "+savepoint)
-	if !incomplete || l.window.max == 1 {
+	if !incomplete || l.undoIsPartial {
 		return err
 	}
+
+	l.undoIsPartial = true
 	l.logger.WarnContext(ctx, "a write reaches a table that cannot roll back, so rows go one at a time",
 		"table", l.table)
 	l.window.oneAtATime()

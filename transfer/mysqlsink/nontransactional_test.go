@@ -72,3 +72,23 @@ func TestRowsThatAreAllRejectedAfterTheReadDeleteNothing(t *testing.T) {
 	}
 	live.Want(t, db.Rows("SELECT n FROM t"), "1")
 }
+
+// viewOnMyISAM has a view v whose table holds the row 1.
+func viewOnMyISAM(t *testing.T) *live.MySQL {
+	return live.NewMySQL(t,
+		"CREATE TABLE t (n int PRIMARY KEY) ENGINE=MyISAM",
+		"CREATE VIEW v AS SELECT * FROM t",
+		"INSERT INTO t VALUES (1)")
+}
+
+func TestASlowRunCountsWhatAViewKeeps(t *testing.T) {
+	db := viewOnMyISAM(t)
+	sink := mysqlsink.Append(db.DB, "v", &mysqlsink.Options{AllowNonTransactional: true})
+
+	// At this rate the rows go one at a time from the start.
+	stats, err := transfer.Copy(t.Context(), sink, source("n", "2;3;1"), &transfer.Options{RowsPerSecond: 10})
+	live.WantError(t, err, "Duplicate", "keeps the rows")
+	if stats.Written != 2 {
+		t.Error(stats)
+	}
+}
