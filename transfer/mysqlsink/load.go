@@ -181,7 +181,8 @@ func (l *load) nextPieceSize() int {
 // tryPiece sends a piece under a savepoint. If the server objects to a row, it undoes the piece and returns that.
 func (l *load) tryPiece(ctx context.Context, piece []record) (sent outcome, refusal, err error) {
 	if l.nonTransactional {
-		return l.tryWithoutSavepoint(ctx, piece)
+		sent, failure := l.send(ctx, piece)
+		return l.judgeWithoutUndo(piece, sent, failure)
 	}
 	if err := l.session.Do(ctx, "SAVEPOINT hivebridge"); err != nil {
 		return outcome{}, nil, err
@@ -195,7 +196,7 @@ func (l *load) tryPiece(ctx context.Context, piece []record) (sent outcome, refu
 		return outcome{}, nil, err
 	}
 	if l.nonTransactional { // undoTo has found that a view is on a table that cannot roll back
-		return outcome{}, nil, failure
+		return l.judgeWithoutUndo(piece, sent, failure)
 	}
 	return outcome{}, failure, nil
 }

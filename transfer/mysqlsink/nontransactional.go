@@ -61,9 +61,9 @@ func (l *load) countRows(ctx context.Context) (int64, error) {
 	return l.session.Number(ctx, "SELECT COUNT(*) FROM "+l.current.Quoted())
 }
 
-// tryWithoutSavepoint is tryPiece without a savepoint. Only a lone row that the server has refused outright is a refusal.
-func (l *load) tryWithoutSavepoint(ctx context.Context, piece []record) (sent outcome, refusal, err error) {
-	sent, failure := l.send(ctx, piece)
+// judgeWithoutUndo gives the results of tryPiece for a piece that cannot be undone.
+// Only a lone row that the server has refused outright is a refusal.
+func (l *load) judgeWithoutUndo(piece []record, sent outcome, failure error) (_ outcome, refusal, err error) {
 	if len(piece) > 1 || !fault.IsAboutRow(failure) {
 		return sent, nil, failure
 	}

@@ -92,3 +92,15 @@ func TestASlowRunCountsWhatAViewKeeps(t *testing.T) {
 		t.Error(stats)
 	}
 }
+
+func TestAReplaceThroughAViewCanRejectItsFirstRow(t *testing.T) {
+	db := viewOnMyISAM(t)
+	db.Do("INSERT INTO t VALUES (2)")
+	sink := mysqlsink.Replace(db.DB, "v", mysqlsink.Where("n > 1"), &mysqlsink.Options{AllowNonTransactional: true})
+
+	stats, rejected := writeWithRejects(t, sink, "n", "1;5")
+	if stats.Written != 1 || len(rejected) != 1 {
+		t.Error(stats, rejected)
+	}
+	live.Want(t, db.Rows("SELECT n FROM t ORDER BY n"), "1;5")
+}
