@@ -105,3 +105,33 @@ func TestAKeyThatOnlyLooksLikeADuplicateIsWritten(t *testing.T) {
 	}
 	live.Want(t, db.Rows("SELECT name FROM t ORDER BY HEX(name)"), "I;a;i;x;é")
 }
+
+func TestARefusalIsOneBadRowWhateverItsSQLState(t *testing.T) {
+	const table = "CREATE TABLE t (n int, d date)"
+	signalling := func(state string) string {
+		return strings.Replace(refusingTrigger("t", "NEW.n = 99"), "45000", state, 1)
+	}
+	for name, statements := range map[string][]string{
+		"own state": {table, signalling("99001")},
+		"not found": {table, signalling("02000")},
+		"function": {
+			table,
+			"CREATE TRIGGER parse BEFORE INSERT ON t FOR EACH ROW " +
+				"SET NEW.d = STR_TO_DATE(CONCAT('2020-1-', NEW.n), '%Y-%m-%d')",
+		},
+		"check option": {
+			"CREATE TABLE base (n int)",
+			"CREATE VIEW t AS SELECT * FROM base WHERE n < 99 WITH CHECK OPTION",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := live.NewMySQL(t, statements...)
+			sink := mysqlsink.Append(db.DB, "t", &mysqlsink.Options{AllowNonTransactional: true})
+
+			stats, rejected := writeWithRejects(t, sink, "n", "1;99;3")
+			if stats.Written != 2 || len(rejected) != 1 {
+				t.Error(stats, rejected)
+			}
+		})
+	}
+}

@@ -57,7 +57,11 @@ const (
 	invalidTimestamp      = 1299 // in a gap of daylight saving time
 	invalidCharacters     = 1300
 	wrongValueForField    = 1366
+	viewCheckFailed       = 1369
+	wrongValueForFunction = 1411
 	noPartitionForValue   = 1526
+	signalNotFound        = 1643 // a SIGNAL whose SQLSTATE is of class 02
+	signalException       = 1644 // a SIGNAL with any other SQLSTATE
 	jsonTooDeep           = 3157
 	wrongSRID             = 3643
 	indexedValueTruncated = 3751
@@ -77,6 +81,7 @@ var (
 		mixOfTwoCollations, mixOfThreeCollations, mixOfCollations, invalidTimestamp, invalidCharacters,
 		wrongValueForField, noPartitionForValue, jsonTooDeep, wrongSRID, indexedValueTruncated,
 		indexedValueTooLarge, checkViolated, cannotConvertString, impossibleConversion,
+		viewCheckFailed, wrongValueForFunction, signalNotFound, signalException,
 	}
 	// rowStates are the classes of SQLSTATE for a warning, bad data, a constraint, and a trigger's SIGNAL.
 	rowStates = []string{"01", "22", "23", "45"}
