@@ -49,6 +49,8 @@ func newUpdater(l *load) *updater {
 		u.exactUpdate += " AND " + textKey.SpelledAs()
 		u.lookup = p.Lookup("IF(" + textKey.SpelledAs() + ", 1, 0)")
 	}
+	// A plain SELECT would read the transaction's snapshot, in which a row that another has deleted still exists.
+	u.lookup += " FOR UPDATE"
 	return u
 }
 

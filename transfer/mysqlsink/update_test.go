@@ -52,3 +52,20 @@ func TestKeysThatTheCollationMergesAreCounted(t *testing.T) {
 	}
 	live.Want(t, db.Rows("SELECT * FROM t ORDER BY k"), "A,6;b,5;X,7")
 }
+
+func TestARowThatIsDeletedDuringAnUpdateMatchesNothing(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE t (k int PRIMARY KEY, v int)", "INSERT INTO t VALUES (5, 0), (9, 0)")
+	sink := mysqlsink.Update(db.DB, "t", []string{"k"}, &mysqlsink.Options{
+		OnUnmatched: func(origin transfer.Origin, _ transfer.Row) {
+			if origin.Line == 1 {
+				db.Do("DELETE FROM t WHERE k = 9")
+			}
+		},
+	})
+
+	// Under a reject limit the first row goes alone, so it is reported before the second is sent.
+	stats, _ := writeWithRejects(t, sink, "k,v", "1,1;9,1")
+	if stats.Written != 0 || stats.Skipped != 2 {
+		t.Error(stats)
+	}
+}
