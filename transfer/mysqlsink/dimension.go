@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -163,16 +164,13 @@ func (d *Dimension) fetch(ctx context.Context, row transfer.Row) (id int64, err 
 }
 
 func (d *Dimension) findOrAdd(ctx context.Context, session *mysqlconn.Session, row transfer.Row) (int64, error) {
-	lookup := d.layout.Lookup(d.id.Quoted() + " + 0") // the sum keeps tinyInt1IsBool from touching it
-	key := d.layout.Args(d.layout.Key, row)
-
 	failure := errors.New("the row that was added cannot be found")
 	for range maxRaces {
 		// Each round is a new transaction, so that it sees what another job has committed.
 		if err := session.Do(ctx, "ROLLBACK", "START TRANSACTION"); err != nil {
 			return 0, err
 		}
-		id, err := session.Number(ctx, lookup, key...)
+		id, err := d.find(ctx, session, row)
 		if !errors.Is(err, sql.ErrNoRows) {
 			return id, err
 		}
@@ -185,6 +183,24 @@ func (d *Dimension) findOrAdd(ctx context.Context, session *mysqlconn.Session, r
 		}
 	}
 	return 0, failure
+}
+
+// find returns sql.ErrNoRows if no row has the key.
+func (d *Dimension) find(ctx context.Context, session *mysqlconn.Session, row transfer.Row) (int64, error) {
+	lookup := d.layout.Lookup(d.id.Quoted() + " + 0") // the sum keeps tinyInt1IsBool from touching it
+	found, err := session.Query(ctx, lookup, d.layout.Args(d.layout.Key, row)...)
+	if err != nil {
+		return 0, err
+	}
+	if len(found) == 0 {
+		return 0, sql.ErrNoRows
+	}
+
+	id := found[0].Cells[0]
+	if !id.Valid {
+		return 0, fmt.Errorf("its row has NULL in column %s", d.id.Name)
+	}
+	return strconv.ParseInt(id.String, 10, 64)
 }
 
 func (d *Dimension) add(ctx context.Context, session *mysqlconn.Session, row transfer.Row) error {

@@ -58,3 +58,13 @@ func TestDimensionsGiveOneIdToEachKey(t *testing.T) {
 		live.WantError(t, err, "not a unique index")
 	}
 }
+
+func TestANullIDIsNotTakenForZero(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE d (id int UNIQUE, k int UNIQUE)", "INSERT INTO d VALUES (NULL, 1)")
+	table := mysqlsink.DimensionTable{Table: "d", ID: "id", Key: []string{"k"}}
+	dimension, err := mysqlsink.OpenDimension(t.Context(), db.DB, table)
+	live.Must(t, err)
+
+	_, err = dimension.ID(t.Context(), transfer.Int(1))
+	live.WantError(t, err, "NULL in column id")
+}
