@@ -138,6 +138,7 @@ func TestWhatCanBeToldOfASlice(t *testing.T) {
 	}{
 		{All(), "`t`", everyRow},
 		{Where("dt = ? -- the day"), "`t`", "dt = ?"},
+		{Where("a /*M! AND b */"), "`t`", "a /*M! AND b */"},
 		{Delete("truncate TABLE d.u;"), "`d`.`u`", everyRow},
 		{Delete("delete from u where a = ';'"), "u", "a = ';'"},
 		{Delete("delete from u where a = 1 limit 5"), "u", ""},

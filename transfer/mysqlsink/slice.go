@@ -102,7 +102,7 @@ func oneStatement(text string) (string, error) {
 	var statement strings.Builder
 	ended := false
 	for _, token := range tokens {
-		serverRunsIt := strings.HasPrefix(token.Text, "/*!")
+		serverRunsIt := strings.HasPrefix(token.Text, "/*!") || strings.HasPrefix(token.Text, "/*M!")
 		switch {
 		case token.Kind == sqlscan.End:
 			ended = true
