@@ -19,9 +19,10 @@ import (
 
 // A transaction writes the spools of one or more runs, all or none. It makes several attempts if it must.
 type transaction struct {
-	db     *sql.DB
-	logger *slog.Logger
-	runs   []*run
+	db       *sql.DB
+	logger   *slog.Logger
+	runs     []*run
+	siblings *siblings
 
 	started     bool // the runs take no more rows
 	committed   bool
@@ -35,7 +36,7 @@ type transaction struct {
 
 // joinTransaction returns the transaction that the sinks of one CopyAll share on a pool, or else a new one.
 func joinTransaction(r *run) *transaction {
-	create := func() *transaction { return &transaction{db: r.db, logger: r.logger} }
+	create := func() *transaction { return newTransaction(r) }
 	t := transfer.Shared(r.ledger, r.db, create)
 	if t.started || r.mayNotRollBack() {
 		t = create()
@@ -166,6 +167,7 @@ func (t *transaction) open(ctx context.Context) error {
 }
 
 func (t *transaction) connect(ctx context.Context) (err error) {
+	t.freeConnection(ctx)
 	t.session, err = mysqlconn.Open(ctx, t.db, mysqlconn.UntilDone)
 	return err
 }

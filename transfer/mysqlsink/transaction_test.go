@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -150,4 +151,19 @@ func TestADeadlockIsReplayedAndRejectsAreReportedOnce(t *testing.T) {
 		t.Error(stats, rejects, err)
 	}
 	live.Want(t, db.Rows("SELECT * FROM t"), "1,5;2,5")
+}
+
+func TestAMyISAMBranchDoesNotWaitForAStagedOne(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE old (n int) ENGINE=MyISAM", "CREATE TABLE t (n int)")
+	db.SetMaxOpenConns(1)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+
+	stats, err := transfer.CopyAll(ctx, source("n", "1"), nil,
+		transfer.Branch{Sink: mysqlsink.Append(db.DB, "old", &mysqlsink.Options{AllowNonTransactional: true})},
+		transfer.Branch{Sink: mysqlsink.Append(db.DB, "t", nil)})
+	if err != nil || stats[0].Written != 1 || stats[1].Written != 1 {
+		t.Error(stats, err)
+	}
+	live.Want(t, db.Rows("SELECT * FROM old, t"), "1,1")
 }
