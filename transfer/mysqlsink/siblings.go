@@ -2,6 +2,8 @@ package mysqlsink
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/hivebridge/hivebridge/internal/mysqlconn"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -28,4 +30,27 @@ func (t *transaction) freeConnection(ctx context.Context) {
 			sibling.release(ctx)
 		}
 	}
+}
+
+var errSiblingHasLock = errors.New("another branch replaces rows of the same table in a transaction of its own, " +
+	"and each would wait for the other: give both sinks the same *sql.DB")
+
+// checkNoSiblingHolds fails if a sibling has one of those named locks.
+func (t *transaction) checkNoSiblingHolds(ctx context.Context, names []string) error {
+	for _, sibling := range t.siblings.transactions {
+		for _, name := range sibling.locks.held {
+			if !slices.Contains(names, name) {
+				continue
+			}
+			// The sibling's table may only have the same name, on another server.
+			holder, err := t.session.Number(ctx, "SELECT IS_USED_LOCK("+name+")")
+			if err != nil {
+				return err
+			}
+			if holder == sibling.locks.holder {
+				return errSiblingHasLock
+			}
+		}
+	}
+	return nil
 }

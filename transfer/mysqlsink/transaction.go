@@ -160,7 +160,11 @@ func (t *transaction) open(ctx context.Context) error {
 		}
 	}
 
-	if err := t.locks.acquire(ctx, t.session, t.lockNames(), t.logger); err != nil {
+	names := t.lockNames()
+	if err := t.checkNoSiblingHolds(ctx, names); err != nil {
+		return t.withTableNames(err)
+	}
+	if err := t.locks.acquire(ctx, t.session, names, t.logger); err != nil {
 		return t.withTableNames(err)
 	}
 	return t.withTableNames(t.session.Do(ctx, "START TRANSACTION"))

@@ -167,3 +167,15 @@ func TestAMyISAMBranchDoesNotWaitForAStagedOne(t *testing.T) {
 	}
 	live.Want(t, db.Rows("SELECT * FROM old, t"), "1,1")
 }
+
+func TestBranchesThatReplaceInOneTableThroughTwoPoolsFailAtOnce(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE t (n int)", "INSERT INTO t VALUES (7)")
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+
+	_, err := transfer.CopyAll(ctx, source("n", "1"), nil,
+		transfer.Branch{Sink: mysqlsink.Replace(db.DB, "t", mysqlsink.All(), nil)},
+		transfer.Branch{Sink: mysqlsink.Replace(db.With(nil).DB, "t", mysqlsink.All(), nil)})
+	live.WantError(t, err, "the same *sql.DB")
+	live.Want(t, db.Rows("SELECT n FROM t"), "7")
+}
