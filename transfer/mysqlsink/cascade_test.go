@@ -104,10 +104,15 @@ func TestAChildThatTheUserCannotSeeIsNotChanged(t *testing.T) {
 			c.Passwd = ""
 		})
 
-		err := write(t, mysqlsink.Replace(narrow.DB, "parent", mysqlsink.All(), nil), "id,day,code", "1,1,a")
-		if (err != nil) != wantErr {
-			t.Errorf("%s gave %v", rule, err)
+		for _, slice := range []mysqlsink.Slice{
+			mysqlsink.All(),
+			mysqlsink.Delete("DELETE FROM parent WHERE day = 1 LIMIT 5"),
+		} {
+			err := write(t, mysqlsink.Replace(narrow.DB, "parent", slice, nil), "id,day,code", "1,1,a")
+			if (err != nil) != wantErr {
+				t.Errorf("%s, %v gave %v", rule, slice, err)
+			}
+			wantChildren(t, db, "10,a")
 		}
-		wantChildren(t, db, "10,a")
 	}
 }

@@ -50,17 +50,25 @@ func (d *Deletion) RunGuarded(ctx context.Context, session *mysqlconn.Session, l
 		return 0, err
 	}
 
-	if !isTable || d.Predicate == "" {
+	if !isTable {
+		// It gets no trial, since it may delete from a table that cannot roll back.
 		return d.runAndCompare(ctx, session, actions)
 	}
-	if err := d.checkNoChildren(ctx, session, actions); err != nil {
-		return 0, err
-	}
-	if seesEveryTable(ctx, session, d.From.Database) {
+
+	runChecked := func() (int64, error) {
+		if d.Predicate == "" {
+			return d.runAndCompare(ctx, session, actions)
+		}
+		if err := d.checkNoChildren(ctx, session, actions); err != nil {
+			return 0, err
+		}
 		return d.Run(ctx, session)
 	}
+	if seesEveryTable(ctx, session, d.From.Database) {
+		return runChecked()
+	}
 	logger.InfoContext(ctx, "this user cannot see every foreign key, so the DELETE runs without their actions")
-	return d.runWithoutActions(ctx, session)
+	return d.runWithoutActions(ctx, session, runChecked)
 }
 
 func (d *Deletion) mayDeleteFromParent(c *constraint) bool {
@@ -146,11 +154,13 @@ func seesEveryTable(ctx context.Context, session *mysqlconn.Session, database st
 
 // runWithoutActions is for a user from whom the server hides some children. A trial finds any child that forbids
 // the DELETE, and is undone. The real statement then runs with foreign keys switched off, so that it changes no child.
-func (d *Deletion) runWithoutActions(ctx context.Context, session *mysqlconn.Session) (int64, error) {
+func (d *Deletion) runWithoutActions(
+	ctx context.Context, session *mysqlconn.Session, trial func() (int64, error),
+) (int64, error) {
 	if err := session.Do(ctx, "SAVEPOINT hivebridge_trial"); err != nil {
 		return 0, err
 	}
-	deleted, err := d.Run(ctx, session)
+	deleted, err := trial()
 	if err != nil || deleted == 0 {
 		return 0, err
 	}
