@@ -8,7 +8,8 @@
 //
 // Nothing is rounded, cut or clamped in silence, whatever the DSN or the session's variables. A row that does not
 // fit, or that the server refuses or warns of, is a *transfer.RowError. No foreign key's action changes a row
-// outside the run, unless [Options.AllowCascade] is set.
+// outside the run, unless [Options.AllowCascade] is set. That guard covers the foreign keys that the user may see.
+// It does not follow a trigger, an update through a view, or a view into another database.
 //
 // A failed run leaves the table as it was, with two exceptions: [ErrOutcomeUnknown], and a table allowed by
 // [Options.AllowNonTransactional]. The sink borrows a connection from the caller's pool during Begin, and from
@@ -27,3 +28,4 @@ package mysqlsink
 //	send.go         the statements for one piece of that spool
 //	verify.go       the last checks before COMMIT
 //	rollback.go     undoes a failed attempt, and explains it
+//	siblings.go     keeps the transactions of one CopyAll from waiting for each other
