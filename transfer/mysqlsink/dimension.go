@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -29,7 +30,8 @@ const (
 // DimensionTable names a table that gives each natural key an id.
 type DimensionTable struct {
 	Table string
-	// ID is an integer column. If it is not AUTO_INCREMENT it must be unique, and a new row gets the highest id plus one.
+	// ID is an integer column.
+	// If it is not AUTO_INCREMENT it must be unique, and a new row gets the highest id plus one.
 	ID string
 	// Key must be a unique index. Its collation says which keys are the same.
 	Key []string
@@ -102,10 +104,12 @@ func (d *Dimension) layOut(t *table.Table, names DimensionTable) error {
 // refuses, gives an error that marks the row as bad when a transfer.MapFunc returns it.
 func (d *Dimension) ID(ctx context.Context, values ...transfer.Value) (int64, error) {
 	if len(values) != len(d.layout.Written) {
-		return 0, fmt.Errorf("dimension %s: got %d values for %s", d.layout.Name, len(values), d.layout.Written.Quoted())
+		return 0, fmt.Errorf("dimension %s: got %d values for %s",
+			d.layout.Name, len(values), d.layout.Written.Quoted())
 	}
 	row := make(transfer.Row, len(values))
-	if _, bad := d.fitter.Row(row, values); bad != nil {
+	_, bad := d.fitter.Row(row, values)
+	if bad != nil {
 		return 0, bad
 	}
 
@@ -160,28 +164,43 @@ func (d *Dimension) fetch(ctx context.Context, row transfer.Row) (id int64, err 
 }
 
 func (d *Dimension) findOrAdd(ctx context.Context, session *mysqlconn.Session, row transfer.Row) (int64, error) {
-	lookup := d.layout.Lookup(d.id.Quoted() + " + 0") // the sum keeps tinyInt1IsBool from touching it
-	key := d.layout.Args(d.layout.Key, row)
-
 	failure := errors.New("the row that was added cannot be found")
 	for range maxRaces {
 		// Each round is a new transaction, so that it sees what another job has committed.
 		if err := session.Do(ctx, "ROLLBACK", "START TRANSACTION"); err != nil {
 			return 0, err
 		}
-		id, err := session.Number(ctx, lookup, key...)
+		id, err := d.find(ctx, session, row)
 		if !errors.Is(err, sql.ErrNoRows) {
 			return id, err
 		}
 
 		err = d.add(ctx, session, row)
 		if fault.Code(err) == fault.DuplicateKey {
-			failure = err
+			failure = err // another job may have added the key, or taken the id
 		} else if err != nil {
 			return 0, err
 		}
 	}
 	return 0, failure
+}
+
+// find returns sql.ErrNoRows if no row has the key.
+func (d *Dimension) find(ctx context.Context, session *mysqlconn.Session, row transfer.Row) (int64, error) {
+	lookup := d.layout.Lookup(d.id.Quoted() + " + 0") // the sum keeps tinyInt1IsBool from touching it
+	found, err := session.Query(ctx, lookup, d.layout.Args(d.layout.Key, row)...)
+	if err != nil {
+		return 0, err
+	}
+	if len(found) == 0 {
+		return 0, sql.ErrNoRows
+	}
+
+	id := found[0].Cells[0]
+	if !id.Valid {
+		return 0, fmt.Errorf("its row has NULL in column %s", d.id.Name)
+	}
+	return strconv.ParseInt(id.String, 10, 64)
 }
 
 func (d *Dimension) add(ctx context.Context, session *mysqlconn.Session, row transfer.Row) error {

@@ -15,7 +15,7 @@ import (
 func (l *load) update(ctx context.Context, piece []record) (sent outcome, err error) {
 	u := newUpdater(l)
 	for rows := range l.current.statements(piece) {
-		err := l.guarded(ctx, rows, func() error { return u.updateRows(ctx, rows, &sent) })
+		err := l.withUpdateGuard(ctx, rows, func() error { return u.updateRows(ctx, rows, &sent) })
 		if err != nil {
 			return sent, err
 		}
@@ -49,6 +49,8 @@ func newUpdater(l *load) *updater {
 		u.exactUpdate += " AND " + textKey.SpelledAs()
 		u.lookup = p.Lookup("IF(" + textKey.SpelledAs() + ", 1, 0)")
 	}
+	// A plain SELECT would read the transaction's snapshot, in which a row that another has deleted still exists.
+	u.lookup += " FOR UPDATE"
 	return u
 }
 
