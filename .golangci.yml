@@ -3,7 +3,7 @@ run:
   build-tags: [integration, compat, bench]
 linters:
   default: standard
-  enable: [bodyclose, errorlint, gocritic, misspell, nolintlint, revive, rowserrcheck, unconvert, unparam]
+  enable: [bodyclose, errorlint, gocritic, lll, misspell, nolintlint, revive, rowserrcheck, unconvert, unparam]
   settings:
     errcheck:
       exclude-functions: [fmt.Fprintf, fmt.Fprintln, fmt.Fprint]
@@ -11,6 +11,9 @@ linters:
       comparison: false # a Source is complete only at a bare io.EOF
     govet:
       disable: [composites] # test tables leave out the keys
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: exported

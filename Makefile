@@ -10,9 +10,10 @@ ON_OTHER_SERVERS := ./hivesql/hs2 ./ddlgen ./transfer/hivetext ./rowkey
 TRIALS ?= 320
 SEED ?= 1
 FUZZTIME ?= 10m
-BENCH ?= Peers|Scale
+BENCH ?= Peers|Scale|Growth
 ROUNDS ?= 5
-BASE ?= HEAD
+# The last release, whose API every later commit must keep.
+BASE ?= 2680391
 
 .PHONY: test test-mariadb lint build compat faults fuzz bench apidiff
 

@@ -15,7 +15,12 @@ import (
 
 var rounds = flag.Int("rounds", 5, "how often each contender runs")
 
-func TestMain(m *testing.M) { os.Exit(live.BuildPrograms(m)) }
+func TestMain(m *testing.M) {
+	if job := os.Getenv(childVariable); job != "" {
+		os.Exit(runChild(job))
+	}
+	os.Exit(live.BuildPrograms(m))
+}
 
 // A result is one run.
 type result struct {

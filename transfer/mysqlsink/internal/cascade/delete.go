@@ -67,7 +67,8 @@ func (d *Deletion) RunGuarded(ctx context.Context, session *mysqlconn.Session, l
 	if seesEveryTable(ctx, session, d.From.Database) {
 		return runChecked()
 	}
-	logger.InfoContext(ctx, "this user cannot see every foreign key, so the DELETE runs without their actions")
+	logger.WarnContext(ctx, "this user cannot see every foreign key, so the DELETE runs without their actions, "+
+		"and a child whose parent is not written again is left without one")
 	return d.runWithoutActions(ctx, session, runChecked)
 }
 
