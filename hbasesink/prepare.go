@@ -117,7 +117,8 @@ func getCell(ctx context.Context, hbase client, table, key, family, qualifier st
 
 func (c *cluster) create(ctx context.Context, m *hbasemap.Mapping) error {
 	if strings.Contains(c.table, ":") {
-		return errkind.Errorf(transfer.ErrNoTable, "it is missing, and can be created here only in the default namespace")
+		return errkind.Errorf(transfer.ErrNoTable,
+			"it is missing, and can be created here only in the default namespace")
 	}
 	ctx, cancel := context.WithTimeout(ctx, createTimeout)
 	defer cancel()

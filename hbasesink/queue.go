@@ -93,7 +93,7 @@ func (q *putQueue) widenWindow(tokens int) {
 	}
 }
 
-// stopWith stops the queue if ctx ends before the result is called.
+// stopWith stops the queue if ctx ends before release is called.
 func (q *putQueue) stopWith(ctx context.Context) (release func() bool) {
 	return context.AfterFunc(ctx, func() { q.stop(ctx.Err()) })
 }
@@ -103,7 +103,7 @@ func (q *putQueue) cost(c *change) int64 { return min(c.bytes, q.maxBytes) }
 
 // add waits for room, and starts a change or puts it behind the others of its key.
 func (q *putQueue) add(c change) error {
-	if q.byteBudget.Acquire(q.running, q.cost(&c)) != nil {
+	if err := q.byteBudget.Acquire(q.running, q.cost(&c)); err != nil {
 		return context.Cause(q.running)
 	}
 	select {
@@ -183,7 +183,7 @@ func (q *putQueue) takeRefused() []*transfer.RowError {
 
 // flush waits until every change is done with, which is when the whole budget is free.
 func (q *putQueue) flush() error {
-	if q.byteBudget.Acquire(q.running, q.maxBytes) != nil {
+	if err := q.byteBudget.Acquire(q.running, q.maxBytes); err != nil {
 		return context.Cause(q.running)
 	}
 	q.byteBudget.Release(q.maxBytes)
@@ -195,6 +195,8 @@ func (q *putQueue) flush() error {
 func (q *putQueue) close(ctx context.Context) {
 	defer q.cancelRPC()
 	q.stop(context.Canceled)
-	defer context.AfterFunc(ctx, q.cancelRPC)()
+
+	release := context.AfterFunc(ctx, q.cancelRPC)
+	defer release()
 	q.workers.Wait()
 }

@@ -43,7 +43,9 @@ func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transf
 }
 
 func (r *run) Write(ctx context.Context, b *transfer.Batch) error {
-	defer r.queue.stopWith(ctx)()
+	release := r.queue.stopWith(ctx)
+	defer release()
+
 	for i := range b.Len() {
 		if err := r.writeRow(b.Origin(i), b.Row(i)); err != nil {
 			return err
@@ -101,7 +103,9 @@ func (r *run) rejectRefused() error {
 }
 
 func (r *run) Stage(ctx context.Context) error {
-	defer r.queue.stopWith(ctx)()
+	release := r.queue.stopWith(ctx)
+	defer release()
+
 	if err := r.queue.flush(); err != nil {
 		return err
 	}

@@ -11,53 +11,66 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 )
 
-// A binaryLink is one socket, on which calls take turns.
+// A binaryLink is one socket, which carries one call at a time.
 type binaryLink struct {
-	socket  net.Conn // beneath any TLS, so that closing it never waits
-	client  *thrift.TStandardClient
-	timeout time.Duration
-	turn    chan struct{}
-	broken  error
+	socket       net.Conn // beneath any TLS, so that closing it never waits
+	client       *thrift.TStandardClient
+	replyTimeout time.Duration
+
+	callLock chan struct{} // a mutex whose wait a context can end
+	broken   error         // set by the first call that fails, which leaves the stream out of step
 }
 
-func (v *server) dialBinary(ctx context.Context) (*binaryLink, error) {
-	socket, err := new(net.Dialer).DialContext(ctx, "tcp", v.address)
+func (s *server) dialBinary(ctx context.Context) (link, error) {
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", s.address)
 	if err != nil {
 		return nil, err
 	}
+
+	// The handshake takes no context, so closing the socket is what interrupts it.
 	stop := context.AfterFunc(ctx, func() { _ = socket.Close() })
-	transport, err := v.handshake(ctx, socket)
-	if !stop() {
+	transport, err := s.handshake(ctx, socket)
+	interrupted := !stop()
+	if interrupted {
 		err = context.Cause(ctx)
 	}
 	if err != nil {
 		_ = socket.Close()
-		return nil, v.withHint(err)
+		return nil, s.withHint(err)
 	}
-	return &binaryLink{socket: socket, client: newClient(transport), timeout: v.ReplyTimeout, turn: make(chan struct{}, 1)}, nil
+
+	return &binaryLink{
+		socket:       socket,
+		client:       newClient(transport),
+		replyTimeout: s.ReplyTimeout,
+		callLock:     make(chan struct{}, 1),
+	}, nil
 }
 
-func (v *server) handshake(ctx context.Context, conn net.Conn) (thrift.TTransport, error) {
-	host, _, _ := net.SplitHostPort(v.address)
-	if v.TLS != nil {
-		config := v.TLS.Clone()
-		config.ServerName = cmp.Or(config.ServerName, host)
+// handshake starts TLS and logs in by SASL, if the server uses them.
+func (s *server) handshake(ctx context.Context, conn net.Conn) (thrift.TTransport, error) {
+	if s.TLS != nil {
+		config := s.TLS.Clone()
+		config.ServerName = cmp.Or(config.ServerName, s.host())
 		secure := tls.Client(conn, config)
 		if err := secure.Handshake(); err != nil {
 			return nil, fmt.Errorf("TLS: %w", err)
 		}
 		conn = secure
 	}
-	if v.noSASL {
+
+	if s.noSASL {
 		return thrift.NewStreamTransportRW(conn), nil
 	}
-	return v.negotiate(ctx, conn, host)
+	return s.negotiateSASL(ctx, conn)
 }
 
-func (l *binaryLink) Call(ctx context.Context, method string, args, result thrift.TStruct) (thrift.ResponseMeta, error) {
+func (l *binaryLink) Call(
+	ctx context.Context, method string, args, result thrift.TStruct,
+) (thrift.ResponseMeta, error) {
 	select {
-	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
+	case l.callLock <- struct{}{}:
+		defer func() { <-l.callLock }()
 	case <-ctx.Done():
 	}
 	if ctx.Err() != nil {
@@ -66,19 +79,24 @@ func (l *binaryLink) Call(ctx context.Context, method string, args, result thrif
 	if l.broken != nil {
 		return thrift.ResponseMeta{}, l.broken
 	}
-	ctx, cancel := withReplyTimeout(ctx, l.timeout)
+
+	// Thrift does not watch the context while it reads, so closing the socket is what interrupts it.
+	ctx, cancel := withReplyTimeout(ctx, l.replyTimeout)
 	defer cancel()
 	stop := context.AfterFunc(ctx, l.close)
 	meta, err := l.client.Call(context.WithoutCancel(ctx), method, args, result)
-	if !stop() {
+	interrupted := !stop()
+
+	switch {
+	case interrupted:
 		err = context.Cause(ctx)
-	} else if err != nil {
+	case err != nil:
 		err = connectionFailed(err)
+	default:
+		return meta, nil
 	}
-	if err != nil {
-		l.close()
-		l.broken = fmt.Errorf("%w, after: %s", ErrClosed, err.Error())
-	}
+	l.close()
+	l.broken = fmt.Errorf("%w, after: %s", ErrClosed, err.Error())
 	return meta, err
 }
 

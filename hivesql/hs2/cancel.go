@@ -16,7 +16,7 @@ import (
 // stopTimeout is how long the server gets to stop a statement, before we give up the session.
 const stopTimeout = 15 * time.Second
 
-// call makes one remote call for an operation, in its turn. If ctx ends, it stops the statement.
+// call makes one remote call for an operation, under the session's lock. If ctx ends, it stops the statement.
 func call[Reply any](
 	ctx context.Context, o *operation, rpc func(context.Context, service) (*Reply, error),
 ) (*Reply, error) {
@@ -24,7 +24,7 @@ func call[Reply any](
 	if o.ended && ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if err := s.takeTurn(ctx); err != nil {
+	if err := s.lock(ctx); err != nil {
 		if ctx.Err() != nil && o.handle != nil {
 			o.stop(nil)
 		}
@@ -36,7 +36,7 @@ func call[Reply any](
 	var err error
 	go func() {
 		defer close(pending.done)
-		defer s.endTurn()
+		defer s.unlock()
 		reply, err = rpc(s.lifetime, api(s.link))
 	}()
 
@@ -98,10 +98,11 @@ func (p *pendingCall) wait(ctx context.Context) error {
 	}
 }
 
-// cancel needs no turn, since it uses a connection of its own.
+// cancel needs no lock, since it uses a connection of its own.
 func (o *operation) cancel(ctx context.Context) error {
 	s := o.session
-	second := s.link // over HTTP each call has a connection, and the cookies must go along to reach the same server
+	// Over HTTP each call has a connection, and the cookies must go along to reach the same server.
+	second := s.link
 	if !s.server.http {
 		var err error
 		second, err = s.server.dial(ctx)
@@ -118,10 +119,10 @@ func (o *operation) cancel(ctx context.Context) error {
 // free lets the server drop the statement. A failure changes no result, and the session's end drops it too.
 func (o *operation) free(ctx context.Context) {
 	s := o.session
-	if s.takeTurn(ctx) != nil {
+	if err := s.lock(ctx); err != nil {
 		return
 	}
-	defer s.endTurn()
+	defer s.unlock()
 	_, err := api(s.link).CloseOperation(s.lifetime, &hiveserver.TCloseOperationReq{OperationHandle: o.handle})
 	if err != nil && !errors.Is(err, ErrClosed) {
 		s.server.Logger.DebugContext(ctx, "a statement could not be closed", "cause", err)

@@ -17,56 +17,83 @@ import (
 
 // servers returns the servers to try, in order.
 func (t *target) servers(ctx context.Context) ([]*server, error) {
-	var found []*server
-	if t.namespace == "" {
-		for _, host := range t.hosts {
-			found = append(found, &server{*t, host})
-		}
-		return found, nil
+	if t.namespace != "" {
+		return t.discover(ctx)
 	}
-	err := zkread.Visit(ctx, t.hosts, t.ConnectTimeout/2, func(conn *zk.Conn) error {
-		children, _, err := conn.Children("/" + t.namespace)
-		for _, child := range children {
-			// A node can vanish meanwhile, and some, such as "leader", name no server.
-			if data, _, err := conn.Get("/" + t.namespace + "/" + child); err == nil {
-				if v := t.published(string(data)); hostPort.MatchString(v.address) {
-					found = append(found, v)
-				}
-			}
-		}
-		return err
-	})
-	if errors.Is(err, zk.ErrNoNode) || err == nil && len(found) == 0 {
-		return nil, fmt.Errorf("ZooKeeper lists no HiveServer2 under /%s: check zooKeeperNamespace", t.namespace)
+	var servers []*server
+	for _, host := range t.hosts {
+		servers = append(servers, &server{target: *t, address: host})
 	}
-	rand.Shuffle(len(found), func(i, j int) { found[i], found[j] = found[j], found[i] })
-	return found, err
+	return servers, nil
 }
 
-// published reads a server's node: host:port, or its settings. Those can turn TLS and Kerberos on, never off.
-func (t *target) published(data string) *server {
-	v := &server{*t, data}
-	if !strings.Contains(data, "=") {
-		return v
+// discover asks ZooKeeper for the servers, and shuffles them to spread the load.
+func (t *target) discover(ctx context.Context) ([]*server, error) {
+	var servers []*server
+	err := zkread.Visit(ctx, t.hosts, t.ConnectTimeout/2, func(conn *zk.Conn) (err error) {
+		servers, err = t.readNamespace(conn)
+		return err
+	})
+	isEmpty := err == nil && len(servers) == 0
+	if isEmpty || errors.Is(err, zk.ErrNoNode) {
+		return nil, fmt.Errorf("ZooKeeper lists no HiveServer2 under /%s: check zooKeeperNamespace", t.namespace)
 	}
+
+	rand.Shuffle(len(servers), func(i, j int) { servers[i], servers[j] = servers[j], servers[i] })
+	return servers, err
+}
+
+func (t *target) readNamespace(conn *zk.Conn) ([]*server, error) {
+	parent := "/" + t.namespace
+	children, _, err := conn.Children(parent)
+	if err != nil {
+		return nil, err
+	}
+
+	var servers []*server
+	for _, child := range children {
+		data, _, err := conn.Get(parent + "/" + child)
+		if err != nil {
+			continue // a node can vanish meanwhile
+		}
+		// Some nodes, such as "leader", name no server.
+		if s := t.parseNode(string(data)); hostPort.MatchString(s.address) {
+			servers = append(servers, s)
+		}
+	}
+	return servers, nil
+}
+
+// parseNode reads a server's node: host:port, or its settings. Those can turn TLS and Kerberos on, never off.
+func (t *target) parseNode(data string) *server {
+	s := &server{target: *t}
+	if !strings.Contains(data, "=") {
+		s.address = data
+		return s
+	}
+
 	settings := map[string]string{}
-	for part := range strings.SplitSeq(data, ";") {
-		key, value, _ := strings.Cut(part, "=")
+	for item := range strings.SplitSeq(data, ";") {
+		key, value, _ := strings.Cut(item, "=")
 		settings[strings.TrimPrefix(key, "hive.server2.")] = value
 	}
+
 	port := settings["thrift.port"]
-	if v.http = strings.EqualFold(settings["transport.mode"], "http"); v.http {
-		port, v.httpPath = settings["thrift.http.port"], cmp.Or(v.httpPath, settings["thrift.http.path"])
+	s.http = strings.EqualFold(settings["transport.mode"], "http")
+	if s.http {
+		port = settings["thrift.http.port"]
+		s.httpPath = cmp.Or(s.httpPath, settings["thrift.http.path"])
 	}
-	v.address = net.JoinHostPort(settings["thrift.bind.host"], port)
-	if strings.EqualFold(settings["use.SSL"], "true") && v.TLS == nil {
-		v.TLS = &tls.Config{}
+	s.address = net.JoinHostPort(settings["thrift.bind.host"], port)
+
+	if strings.EqualFold(settings["use.SSL"], "true") && s.TLS == nil {
+		s.TLS = &tls.Config{}
 	}
 	switch strings.ToUpper(settings["authentication"]) {
 	case "NOSASL":
-		v.noSASL = v.principal == ""
+		s.noSASL = s.principal == ""
 	case "KERBEROS":
-		v.principal = cmp.Or(v.principal, settings["authentication.kerberos.principal"])
+		s.principal = cmp.Or(s.principal, settings["authentication.kerberos.principal"])
 	}
-	return v
+	return s
 }

@@ -44,18 +44,28 @@ func (e *Error) Is(target error) bool {
 }
 
 func newError(message, state string, code int32, trace []string) *Error {
-	if head, _, ok := strings.Cut(message, "\n\tat "); ok {
-		message, trace = head, append([]string{message}, trace...)
+	// Some servers put Java's trace into the message.
+	if head, _, hasTrace := strings.Cut(message, "\n\tat "); hasTrace {
+		trace = append([]string{message}, trace...)
+		message = head
 	}
 	message = strings.TrimPrefix(strings.TrimSpace(message), "org.apache.hive.service.cli.HiveSQLException: ")
-	return &Error{cmp.Or(message, "Hive failed, and gave no reason"), state, int(code), strings.Join(trace, "\n")}
+
+	return &Error{
+		Message:  cmp.Or(message, "Hive failed, and gave no reason"),
+		SQLState: state,
+		Code:     int(code),
+		Trace:    strings.Join(trace, "\n"),
+	}
 }
 
+// statusError returns nil for a status of success.
 func statusError(status *hiveserver.TStatus) error {
-	switch {
-	case status == nil:
+	if status == nil {
 		return errors.New("the reply from Hive has no status")
-	case status.StatusCode == hiveserver.TStatusCode_SUCCESS_STATUS, status.StatusCode == hiveserver.TStatusCode_SUCCESS_WITH_INFO_STATUS:
+	}
+	switch status.StatusCode {
+	case hiveserver.TStatusCode_SUCCESS_STATUS, hiveserver.TStatusCode_SUCCESS_WITH_INFO_STATUS:
 		return nil
 	}
 	return newError(status.GetErrorMessage(), status.GetSqlState(), status.GetErrorCode(), status.InfoMessages)
@@ -65,8 +75,8 @@ type reply interface{ GetStatus() *hiveserver.TStatus }
 
 // checked turns a reply that reports a failure into an error.
 func checked[R reply](r R, err error) (R, error) {
-	if err == nil {
-		err = statusError(r.GetStatus())
+	if err != nil {
+		return r, err
 	}
-	return r, err
+	return r, statusError(r.GetStatus())
 }

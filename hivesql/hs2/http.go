@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"strings"
@@ -18,6 +17,12 @@ import (
 	"github.com/beltran/gosasl"
 )
 
+const (
+	defaultHTTPPath = "cliservice"
+	// idleTimeout is shorter than a server's, since a POST that meets a closed connection is not sent again.
+	idleTimeout = 15 * time.Second
+)
+
 // An httpLink sends each call as one POST.
 type httpLink struct {
 	server *server
@@ -25,42 +30,39 @@ type httpLink struct {
 	client *http.Client
 }
 
-func (v *server) dialHTTP() *httpLink {
-	scheme := "http://"
-	if v.TLS != nil {
-		scheme = "https://"
-	}
+func (s *server) dialHTTP() *httpLink {
 	client := &http.Client{
-		// We close idle connections before a server would, since a POST that meets a closed one is not sent again.
-		Transport: &http.Transport{TLSClientConfig: v.TLS.Clone(), IdleConnTimeout: 15 * time.Second, TLSHandshakeTimeout: v.ConnectTimeout},
+		Transport: &http.Transport{
+			TLSClientConfig:     s.TLS.Clone(),
+			TLSHandshakeTimeout: s.ConnectTimeout,
+			IdleConnTimeout:     idleTimeout,
+		},
 		// A redirect could lead the password to another host, or out of TLS.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	if !v.noCookies {
+	if !s.noCookies {
 		client.Jar, _ = cookiejar.New(nil) // it never fails
 	}
-	return &httpLink{v, scheme + v.address + "/" + strings.TrimPrefix(cmp.Or(v.httpPath, "cliservice"), "/"), client}
-}
 
-// httpError is an answer other than 200.
-type httpError struct{ status, url string }
-
-func (e *httpError) Error() string {
-	if strings.HasPrefix(e.status, "404") || strings.HasPrefix(e.status, "405") {
-		return fmt.Sprintf("%s answered %s: check httpPath", e.url, e.status)
+	scheme := "http://"
+	if s.TLS != nil {
+		scheme = "https://"
 	}
-	return e.url + " answered " + e.status
+	path := strings.TrimPrefix(cmp.Or(s.httpPath, defaultHTTPPath), "/")
+	return &httpLink{server: s, url: scheme + s.address + "/" + path, client: client}
 }
 
 func (l *httpLink) Call(ctx context.Context, method string, args, result thrift.TStruct) (thrift.ResponseMeta, error) {
 	ctx, cancel := withReplyTimeout(ctx, l.server.ReplyTimeout)
 	defer cancel()
-	exchange := &exchange{TMemoryBuffer: thrift.NewTMemoryBuffer(), post: func(body []byte) (*http.Response, error) { return l.post(ctx, body) }}
-	meta, err := newClient(exchange).Call(context.WithoutCancel(ctx), method, args, result)
-	if exchange.reply != nil {
-		_, _ = io.CopyN(io.Discard, exchange.reply, chunkSize) // to its end, so that the connection is used again
-		_ = exchange.reply.Close()
+
+	exchange := &exchange{
+		TMemoryBuffer: thrift.NewTMemoryBuffer(),
+		post:          func(body []byte) (*http.Response, error) { return l.post(ctx, body) },
 	}
+	meta, err := newClient(exchange).Call(context.WithoutCancel(ctx), method, args, result)
+	exchange.closeReply()
+
 	switch {
 	case err != nil && ctx.Err() != nil:
 		err = context.Cause(ctx)
@@ -81,46 +83,77 @@ func (l *httpLink) post(ctx context.Context, body []byte) (*http.Response, error
 	if err := l.authorize(request); err != nil {
 		return nil, err
 	}
+
 	response, err := l.client.Do(request)
-	if err != nil || response.StatusCode == http.StatusOK {
-		return response, err
+	if err != nil {
+		return nil, err
 	}
-	_ = response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		_ = response.Body.Close()
+		return nil, l.explainRefusal(response)
+	}
+	return response, nil
+}
+
+func (l *httpLink) explainRefusal(response *http.Response) error {
 	switch {
 	case response.StatusCode != http.StatusUnauthorized:
-		return nil, &httpError{response.Status, l.url}
+		return &httpError{code: response.StatusCode, status: response.Status, url: l.url}
 	case l.server.principal != "":
-		return nil, fmt.Errorf("%w by Kerberos: %s", errLogin, response.Status)
+		return fmt.Errorf("%w by Kerberos: %s", errLogin, response.Status)
 	case strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Negotiate"):
-		return nil, fmt.Errorf("%w: it wants Kerberos, so add ;principal=hive/_HOST@REALM", errLogin)
+		return errNeedsKerberos
 	}
-	return nil, fmt.Errorf("%w of user %q: %s", errLogin, l.server.User, response.Status)
+	return fmt.Errorf("%w of user %q: %s", errLogin, l.server.User, response.Status)
+}
+
+// An httpError is an answer other than 200 or 401.
+type httpError struct {
+	code   int
+	status string
+	url    string
+}
+
+func (e *httpError) Error() string {
+	message := e.url + " answered " + e.status
+	if e.code == http.StatusNotFound || e.code == http.StatusMethodNotAllowed {
+		return message + ": check httpPath"
+	}
+	return message
 }
 
 // authorize sends credentials every time. The server looks at them only when the cookie has expired.
 func (l *httpLink) authorize(request *http.Request) error {
-	v := l.server
 	if request.Header.Get("Authorization") != "" {
+		return nil // the URL has given one
+	}
+	if l.server.principal == "" {
+		request.SetBasicAuth(l.server.User, l.server.Password)
 		return nil
 	}
-	if v.principal == "" {
-		request.SetBasicAuth(v.User, v.Password)
-		return nil
-	}
-	host, _, _ := net.SplitHostPort(v.address)
-	service, rest := v.servicePrincipal(request.Context(), host)
-	mechanism, err := gosasl.NewGSSAPIMechanism(service)
+
+	token, err := l.kerberosToken(request.Context())
 	if err != nil {
 		return err
 	}
-	client := gosasl.NewSaslClient(rest, mechanism)
-	defer client.Dispose()
-	token, err := client.Start()
-	if err != nil {
-		return fmt.Errorf("%w by Kerberos (has kinit been run?): %w", errLogin, err)
-	}
 	request.Header.Set("Authorization", "Negotiate "+base64.StdEncoding.EncodeToString(token))
 	return nil
+}
+
+func (l *httpLink) kerberosToken(ctx context.Context) ([]byte, error) {
+	service, hostAndRealm := l.server.servicePrincipal(ctx)
+	mechanism, err := gosasl.NewGSSAPIMechanism(service)
+	if err != nil {
+		return nil, err
+	}
+	client := gosasl.NewSaslClient(hostAndRealm, mechanism)
+	defer client.Dispose()
+
+	token, err := client.Start()
+	if err != nil {
+		return nil, kerberosFailed(err)
+	}
+	return token, nil
 }
 
 func (l *httpLink) close() { l.client.CloseIdleConnections() }
@@ -134,10 +167,19 @@ type exchange struct {
 
 func (e *exchange) Flush(context.Context) error {
 	response, err := e.post(e.Bytes()) //nolint:bodyclose // Call closes it
-	if err == nil {
-		e.reply = response.Body
+	if err != nil {
+		return err
 	}
-	return err
+	e.reply = response.Body
+	return nil
 }
 
 func (e *exchange) Read(p []byte) (int, error) { return e.reply.Read(p) }
+
+// closeReply reads the response to its end first, so that the connection is used again.
+func (e *exchange) closeReply() {
+	if e.reply != nil {
+		_, _ = io.CopyN(io.Discard, e.reply, chunkSize)
+		_ = e.reply.Close()
+	}
+}

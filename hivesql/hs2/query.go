@@ -28,7 +28,8 @@ func (s *Session) Query(ctx context.Context, sql string) (*Rows, error) {
 		return nil, err
 	}
 	if len(statements) != 1 {
-		return nil, fmt.Errorf("expected one statement, and found %d: a script goes through Session.Run", len(statements))
+		return nil, fmt.Errorf("expected one statement, and found %d: a script goes through Session.Run",
+			len(statements))
 	}
 	return s.query(ctx, statements[0].SQL)
 }

@@ -23,7 +23,7 @@ type Session struct {
 	link   link
 	handle *hiveserver.TSessionHandle
 
-	turn chan struct{} // holds a token while a call is under way
+	callLock chan struct{} // a mutex whose wait a context can end; it is held while a call is under way
 
 	// lifetime ends with the session, and ends every call.
 	lifetime   context.Context
@@ -35,35 +35,35 @@ type Session struct {
 }
 
 func newSession(server *server, link link, handle *hiveserver.TSessionHandle) *Session {
-	s := &Session{server: server, link: link, handle: handle, turn: make(chan struct{}, 1)}
+	s := &Session{server: server, link: link, handle: handle, callLock: make(chan struct{}, 1)}
 	s.lifetime, s.disconnect = context.WithCancel(context.Background())
 	return s
 }
 
 func (s *Session) isClosed() bool { return s.closed.Load() }
 
-// takeTurn waits until no other call is under way. Once it has succeeded, the caller must call endTurn.
-func (s *Session) takeTurn(ctx context.Context) error {
+// lock waits until no other call is under way. Once it has succeeded, the caller must call unlock.
+func (s *Session) lock(ctx context.Context) error {
 	select {
-	case s.turn <- struct{}{}:
+	case s.callLock <- struct{}{}:
 	case <-s.lifetime.Done():
 		return ErrClosed
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 
-	// A select picks at random, so the turn may have come although one of these holds.
+	// A select picks at random, so it may have taken the lock although the context or the session has ended.
 	err := ctx.Err()
 	if s.isClosed() {
 		err = ErrClosed
 	}
 	if err != nil {
-		s.endTurn()
+		s.unlock()
 	}
 	return err
 }
 
-func (s *Session) endTurn() { <-s.turn }
+func (s *Session) unlock() { <-s.callLock }
 
 // inBackground starts work, and waits for it no longer than wait. The work's context ends with the session.
 func (s *Session) inBackground(wait time.Duration, work func(context.Context)) {

@@ -21,9 +21,11 @@ func (s *Session) Partitions(ctx context.Context, table string) ([]hivesql.Parti
 	if err != nil {
 		return nil, err
 	}
+
 	partitions := make([]hivesql.Partition, len(rows))
 	for i, row := range rows {
-		if partitions[i], err = hivesql.ParsePartition(row[0].Text()); err != nil {
+		partitions[i], err = hivesql.ParsePartition(row[0].Text())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -46,54 +48,88 @@ func (s *Session) SelectSQL(ctx context.Context, table string, chosen *hivesql.S
 	if err != nil {
 		return "", err
 	}
-	columns := make([]string, len(chosen.Columns))
-	for i, column := range chosen.Columns {
-		if columns[i], err = hivesql.QuoteName(column); err != nil {
-			return "", err
-		}
-	}
-	query := "SELECT " + cmp.Or(strings.Join(columns, ", "), "*") + " FROM " + name
-	if len(chosen.Partition) == 0 && chosen.Filter == nil {
-		return query, nil
-	}
-	all, err := s.Partitions(ctx, table)
+	columns, err := selectList(chosen.Columns)
 	if err != nil {
 		return "", err
 	}
-	kept, err := chosen.Choose(all)
+	query := "SELECT " + columns + " FROM " + name
+	if len(chosen.Partition) == 0 && chosen.Filter == nil {
+		return query, nil
+	}
+
+	partitions, err := s.choosePartitions(ctx, table, chosen)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", table, err)
+		return "", err
 	}
-	wanted := []hivesql.Partition{chosen.Partition}
-	if chosen.Filter != nil {
-		wanted = nil
-		for _, i := range kept {
-			wanted = append(wanted, all[i])
-		}
-	}
-	where, err := anyOf(wanted)
-	return query + " WHERE " + where, err
+	condition, err := inAnyPartition(partitions)
+	return query + " WHERE " + condition, err
 }
 
-// anyOf nests its ORs evenly, because a long chain overflows Hive's stack.
-func anyOf(partitions []hivesql.Partition) (string, error) {
-	if len(partitions) == 0 {
+func selectList(columns []string) (string, error) {
+	if len(columns) == 0 {
+		return "*", nil
+	}
+	var names []string
+	for _, column := range columns {
+		name, err := hivesql.QuoteName(column)
+		if err != nil {
+			return "", err
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", "), nil
+}
+
+// choosePartitions returns the partitions for the query to name. It fails if the selection names a missing one.
+func (s *Session) choosePartitions(
+	ctx context.Context, table string, chosen *hivesql.Selection,
+) ([]hivesql.Partition, error) {
+	all, err := s.Partitions(ctx, table)
+	if err != nil {
+		return nil, err
+	}
+	indexes, err := chosen.Choose(all)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", table, err)
+	}
+	if chosen.Filter == nil {
+		// The caller's own values cover all that match, in a shorter condition.
+		return []hivesql.Partition{chosen.Partition}, nil
+	}
+
+	var partitions []hivesql.Partition
+	for _, i := range indexes {
+		partitions = append(partitions, all[i])
+	}
+	return partitions, nil
+}
+
+// inAnyPartition returns a condition whose ORs nest evenly, because a long chain overflows Hive's stack.
+func inAnyPartition(partitions []hivesql.Partition) (string, error) {
+	switch len(partitions) {
+	case 0:
 		return "1 = 0", nil
+	case 1:
+		return inPartition(partitions[0])
 	}
-	if half := len(partitions) / 2; half > 0 {
-		left, leftErr := anyOf(partitions[:half])
-		right, rightErr := anyOf(partitions[half:])
-		return "(" + left + " OR " + right + ")", cmp.Or(leftErr, rightErr)
-	}
+
+	half := len(partitions) / 2
+	left, leftErr := inAnyPartition(partitions[:half])
+	right, rightErr := inAnyPartition(partitions[half:])
+	return "(" + left + " OR " + right + ")", cmp.Or(leftErr, rightErr)
+}
+
+func inPartition(partition hivesql.Partition) (string, error) {
 	var terms []string
-	for _, key := range slices.Sorted(maps.Keys(partitions[0])) {
+	for _, key := range slices.Sorted(maps.Keys(partition)) {
 		name, err := hivesql.QuoteName(key)
 		if err != nil {
 			return "", err
 		}
-		if value := partitions[0][key]; value == hivesql.NullPartition {
+		value := partition[key]
+		if value == hivesql.NullPartition {
 			// Old servers show the NULL partition of a string column under its folder's name.
-			terms = append(terms, fmt.Sprintf("(%s IS NULL OR CAST(%[1]s AS STRING) = '%s')", name, value))
+			terms = append(terms, fmt.Sprintf("(%s IS NULL OR CAST(%s AS STRING) = '%s')", name, name, value))
 		} else {
 			terms = append(terms, name+" = "+hivesql.Quote(value))
 		}

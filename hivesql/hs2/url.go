@@ -8,74 +8,86 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 )
 
-// A target is all that a URL and Options say about reaching a server.
-type target struct {
-	Options
-	hosts     []string // servers, or ZooKeeper's
-	namespace string   // in ZooKeeper; empty without discovery
-	database  string
-	settings  map[string]string // as OpenSession takes them
-	attempts  int
-	fetchRows int
+const (
+	defaultHivePort      = "10000"
+	defaultZooKeeperPort = "2181"
+	defaultNamespace     = "hiveserver2"
+)
 
-	noSASL    bool
-	principal string
-	qop       string
-	exactHost bool // the principal takes the host as written
+// OpenSession tells a setting from a variable by the prefix of its name.
+const (
+	settingPrefix  = "set:hiveconf:"
+	variablePrefix = "set:hivevar:"
+)
 
-	http      bool
-	httpPath  string
-	header    http.Header
-	noCookies bool
-
-	ssl                       bool
-	caFile, certFile, keyFile string
-}
+const (
+	proxyUserSetting = "hive.server2.proxy.user"
+	// Old URLs give these two options among their settings.
+	transportModeSetting = "hive.server2.transport.mode"
+	httpPathSetting      = "hive.server2.thrift.http.path"
+)
 
 var (
-	urlParts = regexp.MustCompile(`(?is)^jdbc:hive2://([^/;?#]*)/?([^;?#]*)([^?#]*)\??([^#]*)#?(.*)$`)
+	urlParts = regexp.MustCompile(`(?is)^jdbc:hive2://` +
+		`(?P<hosts>[^/;?#]*)` +
+		`/?(?P<database>[^;?#]*)` +
+		`(?P<options>[^?#]*)` +
+		`\??(?P<settings>[^#]*)` +
+		`#?(?P<variables>.*)$`)
 	hostPort = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(?::(\d{1,5}))?$`)
 )
 
 // parseURL reads jdbc:hive2://hosts/database;options?settings#variables. Its errors quote no value.
 func parseURL(text string) (*target, error) {
-	m := urlParts.FindStringSubmatch(strings.TrimSpace(text))
-	if m == nil {
+	match := urlParts.FindStringSubmatch(strings.TrimSpace(text))
+	if match == nil {
 		return nil, errors.New("the Hive URL must look like jdbc:hive2://host:10000/database")
 	}
-	t := &target{database: unescape(m[2]), settings: map[string]string{}, header: http.Header{}, attempts: 1, fetchRows: maxFetchRows}
-	afterPassword := false
-	for section, prefix := range []string{"", "set:hiveconf:", "set:hivevar:"} {
-		for part := range strings.SplitSeq(m[3+section], ";") {
-			key, value, ok := strings.Cut(part, "=")
-			key, value = strings.TrimSpace(key), unescape(value)
-			var err error
-			switch {
-			case key == "" && !ok:
-				continue
-			case !ok || key == "":
-				err = errUnknownOption
-			case section == 0 || key == "hive.server2.transport.mode" || key == "hive.server2.thrift.http.path":
-				err = t.set(key, value)
-			default:
-				t.settings[prefix+key] = value
-			}
-			if errors.Is(err, errUnknownOption) && afterPassword {
-				return nil, errors.New("the Hive URL has an unknown option after the password: in a password, write ; ? # as %3B %3F %23")
-			} else if err != nil {
-				return nil, fmt.Errorf("the Hive URL's option %.60q %w", key, err)
-			}
-			afterPassword = afterPassword || strings.EqualFold(key, "password")
-		}
+	part := func(name string) string { return match[urlParts.SubexpIndex(name)] }
+
+	t := &target{
+		database:  unescape(part("database")),
+		settings:  map[string]string{},
+		header:    http.Header{},
+		attempts:  1,
+		fetchRows: maxFetchRows,
 	}
-	return t, t.setHosts(m[1])
+	params := splitParams(part("options"), "")
+	params = append(params, splitParams(part("settings"), settingPrefix)...)
+	params = append(params, splitParams(part("variables"), variablePrefix)...)
+	if err := t.setParams(params); err != nil {
+		return nil, err
+	}
+
+	// The hosts come last, since their default port depends on the options.
+	return t, t.setHosts(part("hosts"))
 }
 
+// A param is one key=value of a URL.
+type param struct {
+	prefix   string // settingPrefix, variablePrefix, or none for an option
+	key      string
+	value    string
+	hasValue bool
+}
+
+func splitParams(list, prefix string) []param {
+	var params []param
+	for item := range strings.SplitSeq(list, ";") {
+		if strings.TrimSpace(item) == "" {
+			continue
+		}
+		key, value, hasValue := strings.Cut(item, "=")
+		key = strings.TrimSpace(key)
+		params = append(params, param{prefix: prefix, key: key, value: unescape(value), hasValue: hasValue})
+	}
+	return params
+}
+
+// unescape leaves a text as it is if it has a % that starts no escape.
 func unescape(s string) string {
 	if plain, err := url.PathUnescape(s); err == nil {
 		return plain
@@ -83,119 +95,50 @@ func unescape(s string) string {
 	return s
 }
 
-func (t *target) setHosts(list string) error {
-	port := "10000"
-	if t.namespace != "" {
-		port = "2181"
-	}
-	for host := range strings.SplitSeq(list, ",") {
-		m := hostPort.FindStringSubmatch(strings.TrimSpace(host))
-		if m == nil {
-			return errors.New("the Hive URL must name host:port after //, and any user as ;user=name")
+func (t *target) setParams(params []param) error {
+	afterPassword := false
+	for _, p := range params {
+		err := t.setParam(p)
+		if errors.Is(err, errUnknownOption) && afterPassword {
+			// The key is not quoted, since it may be the rest of the password.
+			return errors.New("the Hive URL has an unknown option after the password: " +
+				"in a password, write ; ? # as %3B %3F %23")
 		}
-		t.hosts = append(t.hosts, net.JoinHostPort(strings.Trim(m[1], "[]"), cmp.Or(m[2], port)))
+		if err != nil {
+			return fmt.Errorf("the Hive URL's option %.60q %w", p.key, err)
+		}
+		if strings.EqualFold(p.key, "password") {
+			afterPassword = true
+		}
 	}
 	return nil
 }
 
-var errUnknownOption = errors.New("is not known: options are name=value, settings go after ? and variables after #")
-
-func (t *target) set(key, value string) (err error) {
-	lower := strings.ToLower(key)
-	switch lower {
-	case "user":
-		t.User = value
-	case "password":
-		t.Password = value
-	case "auth":
-		t.noSASL, err = choice(value, "noSasl", "none", "plain", "ldap", "custom", "kerberos")
-	case "principal":
-		t.principal = value
-	case "saslqop", "sasl.qop":
-		t.qop = strings.ToLower(value)
-		_, err = choice(value, "auth", "auth-int", "auth-conf")
-	case "kerberosenablecanonicalhostnamecheck":
-		t.exactHost, err = choice(value, "false", "true")
-	case "transportmode", "hive.server2.transport.mode":
-		t.http, err = choice(value, "http", "binary")
-	case "httppath", "hive.server2.thrift.http.path":
-		t.httpPath = value
-	case "cookieauth":
-		t.noCookies, err = choice(value, "false", "true")
-	case "cookiename": // every cookie is kept, whatever its name
-	case "ssl":
-		t.ssl, err = choice(value, "true", "false")
-	case "sslca":
-		t.caFile = value
-	case "sslcert":
-		t.certFile = value
-	case "sslkey":
-		t.keyFile = value
-	case "servicediscoverymode":
-		var on bool
-		if on, err = choice(value, "zooKeeper", "none"); on {
-			t.namespace = cmp.Or(t.namespace, "hiveserver2")
-		}
-	case "zookeepernamespace":
-		t.namespace = strings.Trim(value, "/")
-	case "fetchsize":
-		t.fetchRows, err = positive(value)
-	case "retries":
-		t.attempts, err = positive(value)
-	case "sockettimeout":
-		if value != "0" {
-			var ms int
-			ms, err = positive(value)
-			t.ReplyTimeout = time.Duration(ms) * time.Millisecond
-		}
-	case "hive.server2.proxy.user":
-		t.settings[lower] = value
-	case "applicationname":
-		t.settings["set:hivevar:wmapp"] = value
-	case "wmpool":
-		t.settings["set:hivevar:wmpool"] = value
-	default:
-		return t.setOther(key, value)
+func (t *target) setParam(p param) error {
+	if p.key == "" || !p.hasValue {
+		return errUnknownOption
 	}
-	return err
+	if p.prefix == "" || p.key == transportModeSetting || p.key == httpPathSetting {
+		return t.setOption(p.key, p.value)
+	}
+	t.settings[p.prefix+p.key] = p.value
+	return nil
 }
 
-func (t *target) setOther(key, value string) error {
-	if name, ok := strings.CutPrefix(key, "http.header."); ok {
-		t.header.Set(name, value)
-		return nil
+func (t *target) setHosts(list string) error {
+	defaultPort := defaultHivePort
+	if t.namespace != "" {
+		defaultPort = defaultZooKeeperPort
 	}
-	if name, ok := strings.CutPrefix(key, "http.cookie."); ok {
-		t.header.Set("Cookie", strings.TrimPrefix(t.header.Get("Cookie")+"; "+name+"="+value, "; "))
-		return nil
-	}
-	switch strings.ToLower(key) {
-	case "ssltruststore", "truststorepassword", "truststoretype":
-		return errors.New("is for Java: export the CA with `keytool -exportcert -rfc`, and write sslCA=/path/ca.pem")
-	case "twoway", "sslkeystore", "keystorepassword", "keystoretype":
-		return errors.New("is for Java: write sslCert=/path/cert.pem;sslKey=/path/key.pem")
-	case "kerberosauthtype":
-		return errors.New("is for Java: run kinit, and leave it out")
-	case "initfile":
-		return errors.New("is for Java: run the file with Session.Run, or put it at the top of the script")
-	}
-	return errUnknownOption
-}
 
-// choice reports whether value is the first of the words.
-func choice(value string, words ...string) (bool, error) {
-	for i, word := range words {
-		if strings.EqualFold(strings.TrimSpace(value), word) {
-			return i == 0, nil
+	for address := range strings.SplitSeq(list, ",") {
+		match := hostPort.FindStringSubmatch(strings.TrimSpace(address))
+		if match == nil {
+			return errors.New("the Hive URL must name host:port after //, and any user as ;user=name")
 		}
+		host := strings.Trim(match[1], "[]")
+		port := cmp.Or(match[2], defaultPort)
+		t.hosts = append(t.hosts, net.JoinHostPort(host, port))
 	}
-	return false, fmt.Errorf("must be one of %s", strings.Join(words, ", "))
-}
-
-func positive(value string) (int, error) {
-	n, err := strconv.ParseInt(value, 10, 32)
-	if err != nil || n < 1 {
-		return 0, errors.New("must be a number above zero")
-	}
-	return int(n), nil
+	return nil
 }

@@ -44,7 +44,7 @@ func TestDiscoveryNeverTurnsTLSOff(t *testing.T) {
 	if err := target.apply(&Options{}); err != nil {
 		t.Fatal(err)
 	}
-	v := target.published("hive.server2.thrift.bind.host=h;hive.server2.transport.mode=http;hive.server2.thrift.http.port=1;hive.server2.use.SSL=false")
+	v := target.parseNode("hive.server2.thrift.bind.host=h;hive.server2.transport.mode=http;hive.server2.thrift.http.port=1;hive.server2.use.SSL=false")
 	if v.address != "h:1" || !v.http || v.TLS == nil || target.hosts[0] != "zk:2181" {
 		t.Errorf("got %+v", v)
 	}

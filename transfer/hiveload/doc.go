@@ -1,5 +1,5 @@
-// Package hiveload overwrites a Hive table or partition, stored as text, ORC, Parquet or Avro, with text files or with the rows
-// of any transfer.Source.
+// Package hiveload overwrites a Hive table or partition, stored as text, ORC, Parquet or Avro, with text files
+// or with the rows of any transfer.Source.
 //
 // Every value is first checked against its column. The files are then copied to a temporary table, Hive's count
 // of its rows is compared with ours, and only then does one INSERT OVERWRITE replace the target.

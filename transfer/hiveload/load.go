@@ -110,7 +110,10 @@ func checkFiles(ctx context.Context, p *plan, files Files) (*checkedFiles, error
 		// A link can lead into the table's location from a folder that is outside it.
 		file := filepath.Join(files.Dir, name)
 		info, err := os.Stat(file)
-		if err := cmp.Or(err, p.checkApart(file)); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		if err := p.checkApart(file); err != nil {
 			return nil, err
 		}
 		checked.before = append(checked.before, info)
@@ -121,7 +124,8 @@ func checkFiles(ctx context.Context, p *plan, files Files) (*checkedFiles, error
 	case err != nil:
 		return nil, err
 	case stats.Skipped > 0:
-		return nil, fmt.Errorf("%s has %d blank lines, which Hive would read as rows of NULLs", files.Dir, stats.Skipped)
+		return nil, fmt.Errorf("%s has %d blank lines, which Hive would read as rows of NULLs",
+			files.Dir, stats.Skipped)
 	case files.Rows != nil && *files.Rows != stats.Written:
 		return nil, fmt.Errorf("%s has %d rows, not the %d expected", files.Dir, stats.Written, *files.Rows)
 	}

@@ -46,7 +46,8 @@ func (p *plan) checkStorable(row transfer.Row) error {
 		}
 		at, _ := row[i].Time() // the encoder reports what is no time at all
 		if !storesExactly(format, at) {
-			return &transfer.RowError{Column: column.Name, Err: fmt.Errorf("%s cannot store %q exactly", format, row[i])}
+			err := fmt.Errorf("%s cannot store %q exactly", format, row[i])
+			return &transfer.RowError{Column: column.Name, Err: err}
 		}
 	}
 	return nil
