@@ -21,7 +21,9 @@ func ExampleNew() {
 		Key:   hbasemap.Key{Columns: []string{"app", "device"}, Salter: salter},
 		Cells: hbasemap.Family("cf", "device", "city"),
 	}
-	rows := transfertest.NewSource(transfer.Strings("app", "device", "city"), transfertest.Row("app01", "dev1", "杭州"))
+
+	schema := transfer.Strings("app", "device", "city")
+	rows := transfertest.NewSource(schema, transfertest.Row("app01", "dev1", "杭州"))
 	sink := hbasesink.New("127.0.0.1:2181", "devices", mapping, &hbasesink.Options{Create: true})
 	fmt.Println(transfer.Copy(context.Background(), sink, rows, nil))
 }

@@ -11,13 +11,21 @@ import (
 	"github.com/hivebridge/hivebridge/internal/dev/sample"
 )
 
-// checkPack compares with the bytes that gohbase sends.
+// checkPack compares with the bytes that gohbase sends. A negative timestamp stands for none.
 func checkPack(t *testing.T, key, qualifier, value string, timestamp int64) {
-	m := hbasemap.Mutation{Key: []byte(key), Puts: []hbasemap.CellValue{{Family: "cf", Qualifier: qualifier, Value: []byte(value)}, {Family: "other", Qualifier: "q"}}}
+	m := hbasemap.Mutation{
+		Key: []byte(key),
+		Puts: []hbasemap.CellValue{
+			{Family: "cf", Qualifier: qualifier, Value: []byte(value)},
+			{Family: "other", Qualifier: "q"},
+		},
+	}
 	var options []callOption
 	if timestamp >= 0 {
-		m.Timestamp, options = &timestamp, []callOption{hrpc.TimestampUint64(uint64(timestamp))}
+		m.Timestamp = &timestamp
+		options = append(options, hrpc.TimestampUint64(uint64(timestamp)))
 	}
+
 	var want []byte
 	for i := range m.Puts {
 		request, err := hrpc.NewPut(t.Context(), []byte("t"), m.Key, byFamily(m.Puts[i:i+1]), options...)
@@ -35,8 +43,9 @@ func checkPack(t *testing.T, key, qualifier, value string, timestamp int64) {
 
 func TestPackedCellsAreThoseOfGohbase(t *testing.T) {
 	texts := sample.Strings(11, 502)
+	timestamps := []int64{-1, 0, 1563408000000}
 	for i := range 500 {
-		checkPack(t, "k"+texts[i], texts[i+1], texts[i+2], int64(i%3-1)*1563408000000)
+		checkPack(t, "k"+texts[i], texts[i+1], texts[i+2], timestamps[i%3])
 	}
 }
 

@@ -28,47 +28,63 @@ func serverFile(t *testing.T, server, name string) string {
 	return servers.File(server, name)
 }
 
-func trusting(t *testing.T, server string) string { return ";sslCA=" + serverFile(t, server, "ca.pem") }
+// trusting is the option that trusts a server's CA.
+func trusting(t *testing.T, server string) string {
+	return ";sslCA=" + serverFile(t, server, "ca.pem")
+}
 
 // works reads a result of many fetches, and then cancels a query, which needs a second connection.
 func works(t *testing.T, url string) {
 	t.Helper()
 	session := open(t, url, nil)
-	rows, err := session.QueryAll(t.Context(), "SELECT n, repeat('数', 200) FROM (SELECT posexplode(split(repeat('x,', 19999), ',')) AS (n, x)) t")
+	rows, err := session.QueryAll(t.Context(), "SELECT n, repeat('数', 200) FROM "+numbers(20000))
 	if err != nil || len(rows) != 20000 {
 		t.Fatal(len(rows), err)
 	}
+
 	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Second)
 	defer cancel()
-	slow := "SELECT max(reflect('java.lang.Thread', 'sleep', CAST(n * 0 + 100 AS bigint))) FROM (SELECT posexplode(split(repeat('x,', 200), ',')) AS (n, x)) t"
+	slow := "SELECT max(" + sleepPerRow(100) + ") FROM " + numbers(201)
 	if err := session.Exec(ctx, slow); !errors.Is(err, context.DeadlineExceeded) {
 		t.Error(err)
 	}
 }
 
+// fails wants an error from Open that holds each of the pieces, and no password.
 func fails(t *testing.T, url string, pieces ...string) {
 	t.Helper()
 	session, err := hs2.Open(t.Context(), url, &hs2.Options{ConnectTimeout: 3 * time.Second})
-	if live.WantError(t, err, pieces...); err == nil {
+	live.WantError(t, err, pieces...)
+	if err == nil {
 		_ = session.Close()
-	} else if strings.Contains(err.Error(), "a b+c") || strings.Contains(err.Error(), "s3cret") {
+		return
+	}
+	if strings.Contains(err.Error(), "a b+c") || strings.Contains(err.Error(), "s3cret") {
 		t.Errorf("the password shows: %v", err)
 	}
 }
 
-func bare(t *testing.T, server string) string { return strings.Split(live.Address(t, server), ";")[0] }
+// bare is a server's URL without its options.
+func bare(t *testing.T, server string) string {
+	url, _, _ := strings.Cut(live.Address(t, server), ";")
+	return url
+}
 
 func TestCompatEachTransportWorks(t *testing.T) {
 	for server, options := range map[string]string{
-		stack.NoSASL: "", stack.TLS: login + trusting(t, stack.TLS), stack.HTTP: login, stack.HTTPS: trusting(t, stack.HTTPS) + ";cookieAuth=false",
+		stack.NoSASL: "",
+		stack.TLS:    login + trusting(t, stack.TLS),
+		stack.HTTP:   login,
+		stack.HTTPS:  trusting(t, stack.HTTPS) + ";cookieAuth=false",
 	} {
 		t.Run(server, func(t *testing.T) { works(t, live.Address(t, server)+options) })
 	}
 }
 
 func TestCompatTheServerChecksPasswords(t *testing.T) {
-	fails(t, live.Address(t, stack.TLS)+trusting(t, stack.TLS)+";user=etl;password=s3cret", `refused the login of user "etl"`)
-	fails(t, live.Address(t, stack.HTTP)+";user=etl;password=s3cret", `refused the login of user "etl"`)
+	const wrongLogin = ";user=etl;password=s3cret"
+	fails(t, live.Address(t, stack.TLS)+trusting(t, stack.TLS)+wrongLogin, `refused the login of user "etl"`)
+	fails(t, live.Address(t, stack.HTTP)+wrongLogin, `refused the login of user "etl"`)
 }
 
 func TestCompatTLSIsVerifiedAndNeverFallsBack(t *testing.T) {
@@ -92,32 +108,43 @@ func TestCompatAWrongModeGetsAHint(t *testing.T) {
 }
 
 func TestCompatDiscoveryMovesOnFromDeadServers(t *testing.T) {
-	dead, err := net.Listen("tcp", "127.0.0.1:0")
-	live.Must(t, errors.Join(err, dead.Close()))
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	live.Must(t, err)
+	live.Must(t, listener.Close())
+	dead := listener.Addr().String()
 	quorum := live.Address(t, stack.HBase)
-	url := "jdbc:hive2://" + dead.Addr().String() + "," + quorum + "/;serviceDiscoveryMode=zooKeeper" + login + trusting(t, stack.TLS)
-	live.Must(t, zkread.Visit(t.Context(), []string{quorum}, time.Minute, func(conn *zk.Conn) error {
+	url := "jdbc:hive2://" + dead + "," + quorum + "/;serviceDiscoveryMode=zooKeeper" + login + trusting(t, stack.TLS)
+
+	// The dead server's nodes last as long as this visit.
+	err = zkread.Visit(t.Context(), []string{quorum}, time.Minute, func(conn *zk.Conn) error {
 		for range 9 { // so that the live server is seldom first
-			if _, err := conn.Create("/hiveserver2/dead", []byte(dead.Addr().String()), zk.FlagEphemeralSequential, zk.WorldACL(zk.PermAll)); err != nil {
+			everyone := zk.WorldACL(zk.PermAll)
+			_, err := conn.Create("/hiveserver2/dead", []byte(dead), zk.FlagEphemeralSequential, everyone)
+			if err != nil {
 				return err
 			}
 		}
 		works(t, url+";zooKeeperNamespace=hiveserver2")
 		return nil
-	}))
+	})
+	live.Must(t, err)
+
 	fails(t, url+";zooKeeperNamespace=other", "no HiveServer2 under /other")
 }
 
 func TestCompatKerberos(t *testing.T) {
-	binary, overHTTP := live.Address(t, stack.Kerberos), live.Address(t, stack.KerberosHTTP)
+	binary := live.Address(t, stack.Kerberos)
+	overHTTP := live.Address(t, stack.KerberosHTTP)
 	if os.Getenv("HIVEBRIDGE_TEST_KERBEROS") == "" { // make compat runs this test with and without the build tag
 		fails(t, binary, "-tags kerberos")
 		return
 	}
+
 	t.Setenv("KRB5_CONFIG", serverFile(t, stack.KDC, "krb5.conf"))
 	t.Setenv("KRB5CCNAME", "FILE:"+t.TempDir()+"/tickets")
 	fails(t, binary, "kinit")
 	fails(t, overHTTP, "kinit")
+
 	t.Setenv("KRB5_CLIENT_KTNAME", serverFile(t, stack.KDC, "keytab")) // the library then runs kinit itself
 	works(t, binary+";saslQop=auth-int")
 	works(t, overHTTP)

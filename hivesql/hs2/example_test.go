@@ -21,11 +21,14 @@ func ExampleSession_Run() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	hive, err := hs2.Open(ctx, "jdbc:hive2://127.0.0.1:10000/sales;user=etl", &hs2.Options{OnLog: func(line string) { log.Print(line) }})
+
+	opts := &hs2.Options{OnLog: func(line string) { log.Print(line) }}
+	hive, err := hs2.Open(ctx, "jdbc:hive2://127.0.0.1:10000/sales;user=etl", opts)
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer hive.Close()
+
 	if err := hive.Run(ctx, script, nil); err != nil {
 		log.Print(err)
 	}
@@ -38,6 +41,7 @@ func ExampleSession_ReadTable() {
 		log.Fatal(err)
 	}
 	defer hive.Close()
+
 	rows, err := hive.ReadTable(ctx, "sales.daily", &hivesql.Selection{
 		Columns:   []string{"shop", "pv"},
 		Partition: hivesql.Partition{"dt": "2015-01-01"},

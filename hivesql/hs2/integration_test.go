@@ -25,10 +25,6 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
-func numbers(n int) string {
-	return fmt.Sprintf("(SELECT posexplode(split(repeat('x,', %d), ',')) AS (n, x)) numbers", n-1)
-}
-
 func onSpark() bool { return live.Server(stack.Hive) == "spark" }
 
 func TestRowsKeepTheSourceContract(t *testing.T) {
@@ -37,6 +33,7 @@ func TestRowsKeepTheSourceContract(t *testing.T) {
 	for n := range 2500 {
 		want = append(want, transfer.Row{transfer.Int(int64(n))})
 	}
+
 	session := open(t, hive.URL+";fetchSize=1000", nil)
 	transfertest.TestSource(t, want, func(t *testing.T) transfer.Source {
 		rows, err := session.Query(t.Context(), "SELECT n FROM "+numbers(2500)+";")
@@ -47,6 +44,7 @@ func TestRowsKeepTheSourceContract(t *testing.T) {
 
 func TestEveryTypeAndNullIsExact(t *testing.T) {
 	hive := live.NewHive(t)
+	const widest = "12345678901234567890123456789012.345678"
 	var values, nulls []string
 	var want transfer.Row
 	for _, c := range []struct {
@@ -61,7 +59,7 @@ func TestEveryTypeAndNullIsExact(t *testing.T) {
 		{"0.1", "float", transfer.Float(0.1)},
 		{"'1.7976931348623157E308'", "double", transfer.Float(math.MaxFloat64)},
 		{"'NaN'", "double", transfer.Float(math.NaN())},
-		{"'12345678901234567890123456789012.345678'", "decimal(38,6)", transfer.Decimal("12345678901234567890123456789012.345678")},
+		{"'" + widest + "'", "decimal(38,6)", transfer.Decimal(widest)},
 		{"''", "string", transfer.String("")},
 		{"'a '", "varchar(5)", transfer.String("a ")},
 		{"'a'", "char(5)", transfer.String("a")},
@@ -70,36 +68,48 @@ func TestEveryTypeAndNullIsExact(t *testing.T) {
 		{"'2021-03-14 02:30:00'", "timestamp", transfer.Timestamp("2021-03-14 02:30:00")},
 		{"'2021-03-02 12:00:00.123456'", "timestamp", transfer.Timestamp("2021-03-02 12:00:00.123456")},
 	} {
-		values, nulls = append(values, "CAST("+c.sql+" AS "+c.as+")"), append(nulls, "CAST(NULL AS "+c.as+")")
+		values = append(values, "CAST("+c.sql+" AS "+c.as+")")
+		nulls = append(nulls, "CAST(NULL AS "+c.as+")")
 		want = append(want, c.want)
 	}
-	got := append(hive.Rows("SELECT "+strings.Join(values, ", ")), hive.Rows("SELECT "+strings.Join(nulls, ", "))...)
+
+	got := hive.Rows("SELECT " + strings.Join(values, ", "))
+	got = append(got, hive.Rows("SELECT "+strings.Join(nulls, ", "))...)
 	if diff := cmp.Diff([]transfer.Row{want, make(transfer.Row, len(want))}, got); diff != "" {
 		t.Error(diff)
 	}
-	live.Want(t, hive.Rows("SELECT array(1, 2), map('a', 1), named_struct('b', 'c'), NULL, INTERVAL '1-2' YEAR TO MONTH"),
-		`[1,2],{"a":1},{"b":"c"},NULL,1-2`)
+
+	got = hive.Rows("SELECT array(1, 2), map('a', 1), named_struct('b', 'c'), NULL, INTERVAL '1-2' YEAR TO MONTH")
+	live.Want(t, got, `[1,2],{"a":1},{"b":"c"},NULL,1-2`)
 	live.Want(t, hive.Rows("SELECT if(n % 9 = 0, NULL, 0) FROM "+numbers(11)), "NULL;0;0;0;0;0;0;0;0;NULL;0")
 }
 
 func TestTemplateValuesComeBackExactly(t *testing.T) {
 	hive := live.NewHive(t)
-	want := transfertest.Row(append([]string{`x' or '1'='1`, `C:\users`, `${env:HOME}`, `{$date}`}, sample.Strings(3, 400)...)...)
+	tricky := []string{`x' or '1'='1`, `C:\users`, `${env:HOME}`, `{$date}`}
+	want := transfertest.Row(append(tricky, sample.Strings(3, 400)...)...)
+	// Render may refuse a value that holds a NUL.
 	want = slices.DeleteFunc(want, func(v transfer.Value) bool {
 		_, err := hivesql.Render(`'{$v}'`, hivesql.Params{"v": v.Text()})
 		return err != nil && strings.Contains(v.Text(), "\x00")
 	})
-	params, parts := hivesql.Params{}, []string{}
+
+	quotings := []string{`'{$v%d}'`, `"{$v%d}"`}
+	params := hivesql.Params{}
+	var parts []string
 	for i, v := range want {
 		params[fmt.Sprint("v", i)] = v.Text()
-		parts = append(parts, fmt.Sprintf([]string{`'{$v%d}'`, `"{$v%d}"`}[i%2], i))
+		parts = append(parts, fmt.Sprintf(quotings[i%2], i))
 	}
-	query, err := hivesql.Render("SELECT "+strings.Join(parts, ", ")+" FROM (SELECT stack(1, 0) AS n) optimised", params)
+	template := "SELECT " + strings.Join(parts, ", ") + " FROM (SELECT stack(1, 0) AS n) optimised"
+	query, err := hivesql.Render(template, params)
 	live.Must(t, err)
 	if diff := cmp.Diff([]transfer.Row{want}, hive.Rows(query)); diff != "" {
 		t.Error(diff)
 	}
-	query, err = hivesql.Render(`SELECT '${$a}', DATE '{$d}', 5-{$n}`, hivesql.Params{"a": "{env:HOME}", "d": "2013-01-01", "n": "-1"})
+
+	params = hivesql.Params{"a": "{env:HOME}", "d": "2013-01-01", "n": "-1"}
+	query, err = hivesql.Render(`SELECT '${$a}', DATE '{$d}', 5-{$n}`, params)
 	live.Must(t, err)
 	live.Want(t, hive.Rows(query), "${env:HOME},2013-01-01,6")
 }
@@ -107,10 +117,12 @@ func TestTemplateValuesComeBackExactly(t *testing.T) {
 func TestASelfJoinKeepsEveryColumn(t *testing.T) {
 	hive := live.NewHive(t, "CREATE TABLE t (id int, up int)", "INSERT INTO t VALUES (1, 2), (2, NULL)")
 	live.Want(t, hive.Rows("SELECT * FROM t a JOIN t b ON a.up = b.id"), "1,2,2,NULL")
+
 	rows, err := hive.Query(t.Context(), "SELECT * FROM t")
 	live.Must(t, err)
 	defer rows.Close()
-	if diff := cmp.Diff(transfer.Schema{{Name: "id", Kind: transfer.KindInt}, {Name: "up", Kind: transfer.KindInt}}, rows.Schema()); diff != "" {
+	want := transfer.Schema{{Name: "id", Kind: transfer.KindInt}, {Name: "up", Kind: transfer.KindInt}}
+	if diff := cmp.Diff(want, rows.Schema()); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -121,7 +133,9 @@ func TestWideRowsAllArrive(t *testing.T) {
 	if len(rows) != 1000 || len(rows[999][1].Text()) != 20000 {
 		t.Errorf("got %d rows", len(rows))
 	}
-	if rows := hive.Rows("SELECT repeat('x', 20000000 + n) FROM " + numbers(1)); len(rows[0][0].Text()) != 20000000 {
+
+	rows = hive.Rows("SELECT repeat('x', 20000000 + n) FROM " + numbers(1))
+	if len(rows[0][0].Text()) != 20000000 {
 		t.Error("a value of 20 MB was cut")
 	}
 }
@@ -136,15 +150,23 @@ func TestAQueryThatFailsMidwayIsAnError(t *testing.T) {
 
 func TestAScriptSharesASessionAndStopsAtItsFirstFailure(t *testing.T) {
 	hive := live.NewHive(t)
-	var log, results []string
-	session := open(t, hive.URL+"?my.setting=a#x=b", &hs2.Options{OnLog: func(line string) { log = append(log, line) }})
+	var log strings.Builder
+	opts := &hs2.Options{OnLog: func(line string) { log.WriteString(line) }}
+	session := open(t, hive.URL+"?my.setting=a#x=b", opts)
+
 	y := "c;d"
 	if onSpark() { // which takes no semicolon in a setting
 		y = "c d"
 	}
-	script, err := hivesql.RenderScript("SET hivevar:y={$y};\nSELECT '${hiveconf:my.setting}${x}${y}', -- x;\ncurrent_database();\n"+
-		"SELECT * FROM missing;\nCREATE TABLE never (a int)", hivesql.Params{"y": y})
+	script, err := hivesql.RenderScript("SET hivevar:y={$y};\n"+
+		"SELECT '${hiveconf:my.setting}${x}${y}', -- x;\n"+
+		"current_database();\n"+
+		"SELECT * FROM missing;\n"+
+		"CREATE TABLE never (a int)",
+		hivesql.Params{"y": y})
 	live.Must(t, err)
+
+	var results []string
 	err = session.Run(t.Context(), script, func(s hivesql.Statement, rows *hs2.Rows) error {
 		got, err := transfertest.Collect(t.Context(), rows)
 		if s.Line == 2 {
@@ -153,13 +175,24 @@ func TestAScriptSharesASessionAndStopsAtItsFirstFailure(t *testing.T) {
 		return err
 	})
 	live.WantError(t, err, "line 4: ", "missing")
-	if failure, ok := errors.AsType[*hs2.Error](err); !ok || len(err.Error()) > 1000 || !onSpark() && (failure.SQLState != "42S02" || failure.Trace == "") {
-		t.Errorf("got %#v", failure)
+	failure, ok := errors.AsType[*hs2.Error](err)
+	if !ok || len(err.Error()) > 1000 {
+		t.Fatalf("got %#v", err)
 	}
-	if !cmp.Equal(results, []string{"ab" + y + "," + hive.Database}) || !onSpark() && !strings.Contains(strings.Join(log, ""), "Completed executing") {
-		t.Errorf("results %q, log %q", results, log)
+	if diff := cmp.Diff([]string{"ab" + y + "," + hive.Database}, results); diff != "" {
+		t.Error(diff)
 	}
 	live.Want(t, hive.Rows("SHOW TABLES"), "")
+
+	if onSpark() {
+		return // its errors and its log are not Hive's
+	}
+	if failure.SQLState != "42S02" || failure.Trace == "" {
+		t.Errorf("got %#v", failure)
+	}
+	if !strings.Contains(log.String(), "Completed executing") {
+		t.Errorf("the log is %q", log.String())
+	}
 }
 
 func TestCancellingStopsTheQueryOnTheServer(t *testing.T) {
@@ -167,11 +200,17 @@ func TestCancellingStopsTheQueryOnTheServer(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	cancelled := make(chan time.Time, 1)
-	time.AfterFunc(2*time.Second, func() { cancelled <- time.Now(); cancel() })
-	err := hive.Exec(ctx, "INSERT INTO done SELECT n, reflect('java.lang.Thread', 'sleep', CAST(n * 0 + 50 AS bigint)) FROM "+numbers(100))
-	if took := time.Since(<-cancelled); !errors.Is(err, context.Canceled) || took > 2*time.Second {
+	time.AfterFunc(2*time.Second, func() {
+		cancelled <- time.Now()
+		cancel()
+	})
+
+	err := hive.Exec(ctx, "INSERT INTO done SELECT n, "+sleepPerRow(50)+" FROM "+numbers(100))
+	took := time.Since(<-cancelled)
+	if !errors.Is(err, context.Canceled) || took > 2*time.Second {
 		t.Fatalf("%v, after %v", err, took)
 	}
+
 	time.Sleep(8 * time.Second) // long enough for the insert to finish, had it gone on
 	rows, err := open(t, hive.URL, nil).QueryAll(t.Context(), "SELECT * FROM done")
 	live.Must(t, err)
@@ -197,10 +236,15 @@ func TestReadTableChoosesColumnsAndPartitions(t *testing.T) {
 	hive := live.NewHive(t, "CREATE TABLE `order` (`user` string, n int) PARTITIONED BY (dt string, h int)")
 	file := filepath.Join(t.TempDir(), "rows")
 	live.Must(t, os.WriteFile(file, []byte("u\x011\n"), 0o600))
-	for _, p := range []hivesql.Partition{{"dt": "a/b=c", "h": "1"}, {"dt": "a/b=c", "h": "2"}, {"dt": "20190718", "h": "3"}} {
+	for _, p := range []hivesql.Partition{
+		{"dt": "a/b=c", "h": "1"},
+		{"dt": "a/b=c", "h": "2"},
+		{"dt": "20190718", "h": "3"},
+	} {
 		spec, _ := p.Spec()
 		hive.Do("LOAD DATA LOCAL INPATH " + hivesql.Quote(file) + " INTO TABLE `order` " + spec)
 	}
+
 	read := func(chosen hivesql.Selection) ([]transfer.Row, error) {
 		chosen.Columns = []string{"h", "User"}
 		rows, err := hive.ReadTable(t.Context(), hive.Database+".order", &chosen)
@@ -218,13 +262,14 @@ func TestReadTableChoosesColumnsAndPartitions(t *testing.T) {
 		live.Must(t, err)
 		live.Want(t, rows, want)
 	}
+
 	_, err := read(hivesql.Selection{Partition: hivesql.Partition{"dt": "2019-07-18"}})
 	live.WantError(t, err, "no partition dt=2019-07-18", "dt=20190718/h=3")
 }
 
 func TestADeadlineEndsTheStatementAndNotTheSession(t *testing.T) {
 	hive := live.NewHive(t, "SET hivevar:kept=yes")
-	slow := "reflect('java.lang.Thread', 'sleep', CAST(n * 0 + 100 AS bigint))"
+	slow := sleepPerRow(100)
 	for _, query := range []string{
 		"SELECT count(" + slow + ") FROM " + numbers(40), // it is slow to run
 		"SELECT " + slow + " FROM " + numbers(40),        // it is slow to fetch
@@ -249,10 +294,12 @@ func TestWhatIsNotThereCanBeToldFromOtherFailures(t *testing.T) {
 		"SELECT b FROM t":       false,
 		"SELEKT":                false,
 	} {
-		if err := hive.Exec(t.Context(), sql); err == nil || errors.Is(err, transfer.ErrNoTable) != isNoTable {
+		err := hive.Exec(t.Context(), sql)
+		if err == nil || errors.Is(err, transfer.ErrNoTable) != isNoTable {
 			t.Errorf("%s gave %#v", sql, err)
 		}
 	}
+
 	_, err := hive.ReadTable(t.Context(), "t", &hivesql.Selection{Partition: hivesql.Partition{"dt": "x"}})
 	if !errors.Is(err, hivesql.ErrNoPartition) {
 		t.Error(err)

@@ -7,117 +7,41 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/apache/thrift/lib/go/thrift"
 	ts "github.com/beltran/gohive/hiveserver"
 
 	"github.com/hivebridge/hivebridge/hivesql/hs2"
 	"github.com/hivebridge/hivebridge/internal/dev/live"
 )
 
-// scripted answers each fetch from a list, for replies that a real server will not give on demand.
-type scripted struct {
-	ts.TCLIService
-	fetches chan *ts.TFetchResultsResp // a fetch stalls until one is there, and nil cuts the connection
-	cut     func()
-}
-
-var success = &ts.TStatus{}
-
-func (s *scripted) OpenSession(context.Context, *ts.TOpenSessionReq) (*ts.TOpenSessionResp, error) {
-	return &ts.TOpenSessionResp{Status: success, ServerProtocolVersion: 5, SessionHandle: &ts.TSessionHandle{SessionId: &ts.THandleIdentifier{}}}, nil
-}
-
-func (s *scripted) ExecuteStatement(context.Context, *ts.TExecuteStatementReq) (*ts.TExecuteStatementResp, error) {
-	return &ts.TExecuteStatementResp{Status: success, OperationHandle: &ts.TOperationHandle{OperationId: &ts.THandleIdentifier{}, HasResultSet: true}}, nil
-}
-
-func (s *scripted) GetOperationStatus(context.Context, *ts.TGetOperationStatusReq) (*ts.TGetOperationStatusResp, error) {
-	return &ts.TGetOperationStatusResp{Status: success, OperationState: new(ts.TOperationState_FINISHED_STATE)}, nil
-}
-
-func (s *scripted) GetResultSetMetadata(context.Context, *ts.TGetResultSetMetadataReq) (*ts.TGetResultSetMetadataResp, error) {
-	columns := []*ts.TColumnDesc{{ColumnName: "a", TypeDesc: &ts.TTypeDesc{}}}
-	return &ts.TGetResultSetMetadataResp{Status: success, Schema: &ts.TTableSchema{Columns: columns}}, nil
-}
-
-func (s *scripted) FetchResults(context.Context, *ts.TFetchResultsReq) (*ts.TFetchResultsResp, error) {
-	if reply := <-s.fetches; reply != nil {
-		return reply, nil
-	}
-	s.cut()
-	return nil, io.EOF
-}
-
-func (s *scripted) CancelOperation(context.Context, *ts.TCancelOperationReq) (*ts.TCancelOperationResp, error) {
-	return &ts.TCancelOperationResp{Status: success}, nil
-}
-
-func (s *scripted) CloseOperation(context.Context, *ts.TCloseOperationReq) (*ts.TCloseOperationResp, error) {
-	return &ts.TCloseOperationResp{Status: success}, nil
-}
-
-func (s *scripted) CloseSession(context.Context, *ts.TCloseSessionReq) (*ts.TCloseSessionResp, error) {
-	return &ts.TCloseSessionResp{Status: success}, nil
-}
-
-// listen serves each connection to a loopback port until the test ends.
-func listen(t *testing.T, serve func(net.Conn)) string {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	live.Must(t, err)
-	var running sync.WaitGroup
-	t.Cleanup(func() { _ = l.Close(); running.Wait() })
-	running.Go(func() {
-		for conn, err := l.Accept(); err == nil; conn, err = l.Accept() {
-			running.Go(func() { serve(conn); _ = conn.Close() })
-		}
-	})
-	return "jdbc:hive2://" + l.Addr().String() + "/"
-}
-
-func script(t *testing.T, replies ...*ts.TFetchResultsResp) string {
-	fetches := make(chan *ts.TFetchResultsResp, len(replies))
-	for _, r := range replies {
-		fetches <- r
-	}
-	url := listen(t, func(conn net.Conn) {
-		processor := ts.NewTCLIServiceProcessor(&scripted{fetches: fetches, cut: func() { _ = conn.Close() }})
-		protocol := thrift.NewTBinaryProtocolConf(thrift.NewStreamTransportRW(conn), nil)
-		for more := true; more; {
-			more, _ = processor.Process(context.Background(), protocol, protocol)
-		}
-	})
-	t.Cleanup(func() { close(fetches) })
-	return url + ";auth=noSasl"
-}
-
-func fetched(code ts.TStatusCode, more bool, values ...string) *ts.TFetchResultsResp {
-	columns := []*ts.TColumn{{StringVal: &ts.TStringColumn{Values: values}}}
-	return &ts.TFetchResultsResp{Status: &ts.TStatus{StatusCode: code}, HasMoreRows: &more, Results: &ts.TRowSet{Columns: columns}}
-}
-
 func TestOnlyAnEmptyLastFetchEndsAResult(t *testing.T) {
-	url := script(t, fetched(0, false, "a"), fetched(0, true), fetched(ts.TStatusCode_SUCCESS_WITH_INFO_STATUS, false, "b"), fetched(0, false))
+	url := serveFetches(t,
+		lastPage("a"),
+		page(),
+		withStatus(ts.TStatusCode_SUCCESS_WITH_INFO_STATUS, lastPage("b")),
+		lastPage())
+
 	rows, err := open(t, url, nil).QueryAll(t.Context(), "q")
 	live.Must(t, err)
 	live.Want(t, rows, "a;b")
 }
 
 func TestAResultCutShortIsAnError(t *testing.T) {
+	twoColumns := slices.Repeat(page().Results.Columns, 2)
 	for name, reply := range map[string]*ts.TFetchResultsResp{
 		"the connection is cut": nil,
-		"an error":              fetched(ts.TStatusCode_ERROR_STATUS, false),
+		"an error":              withStatus(ts.TStatusCode_ERROR_STATUS, lastPage()),
 		"no rows part":          {Status: success},
-		"too many columns":      {Status: success, Results: &ts.TRowSet{Columns: append(fetched(0, false).Results.Columns, fetched(0, false).Results.Columns...)}},
+		"too many columns":      {Status: success, Results: &ts.TRowSet{Columns: twoColumns}},
 	} {
-		rows, err := open(t, script(t, fetched(0, true, "a"), reply, fetched(0, false)), nil).QueryAll(t.Context(), "q")
+		url := serveFetches(t, page("a"), reply, lastPage())
+		rows, err := open(t, url, nil).QueryAll(t.Context(), "q")
 		if rows != nil || err == nil || errors.Is(err, io.EOF) {
 			t.Errorf("%s: %v, %v", name, rows, err)
 		}
@@ -125,7 +49,7 @@ func TestAResultCutShortIsAnError(t *testing.T) {
 }
 
 func TestAStalledServerHoldsNobody(t *testing.T) {
-	session := open(t, script(t), &hs2.Options{ReplyTimeout: time.Second})
+	session := open(t, serveFetches(t), &hs2.Options{ReplyTimeout: time.Second})
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	if _, err := session.QueryAll(ctx, "q"); !errors.Is(err, context.DeadlineExceeded) {
@@ -134,7 +58,9 @@ func TestAStalledServerHoldsNobody(t *testing.T) {
 	if err := session.Exec(t.Context(), "q"); !errors.Is(err, hs2.ErrClosed) {
 		t.Error(err)
 	}
-	_, err := open(t, script(t), &hs2.Options{ReplyTimeout: 300 * time.Millisecond}).QueryAll(t.Context(), "q")
+
+	session = open(t, serveFetches(t), &hs2.Options{ReplyTimeout: 300 * time.Millisecond})
+	_, err := session.QueryAll(t.Context(), "q")
 	live.WantError(t, err, "no reply within 300ms")
 }
 
@@ -150,80 +76,96 @@ func TestADeadlineDuringTheDialIsTheContextsError(t *testing.T) {
 }
 
 func TestAWrongPortGetsAHint(t *testing.T) {
-	for want, answer := range map[string]string{"no reply within": "", "is not SASL": "HTTP/1.1 400 Bad Request\r\n\r\n", `"\x02\x7f`: "\x02\x7f\xff\xff\xff"} {
+	for _, c := range []struct{ answer, want string }{
+		{"", "no reply within"},
+		{"HTTP/1.1 400 Bad Request\r\n\r\n", "is not SASL"},
+		{"\x02\x7f\xff\xff\xff", `"\x02\x7f`}, // a SASL header that claims 2 GB
+	} {
 		url := listen(t, func(conn net.Conn) {
-			_, _ = io.WriteString(conn, answer)
+			_, _ = io.WriteString(conn, c.answer)
 			_, _ = io.Copy(io.Discard, conn)
 		})
 		_, err := hs2.Open(t.Context(), url, &hs2.Options{ConnectTimeout: 300 * time.Millisecond})
-		live.WantError(t, err, want, "with transportMode=http")
+		live.WantError(t, err, c.want, "with transportMode=http")
 	}
 }
 
 func TestHTTPSendsHeadersAndCookiesAndNeverFetchesTwice(t *testing.T) {
-	fetches := make(chan *ts.TFetchResultsResp, 1)
-	fetches <- fetched(0, true, "a")
-	protocols := thrift.NewTBinaryProtocolFactoryConf(nil)
-	serve := thrift.NewThriftHandlerFunc(ts.NewTCLIServiceProcessor(&scripted{fetches: fetches}), protocols, protocols)
+	const secondFetch = 6 // after open, execute, poll, metadata and the first fetch
+	hive := thriftHandler(&fakeHive{fetches: queued(page("a"))})
 	calls := 0
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	url := serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
 		calls++
 		_, password, _ := r.BasicAuth()
-		if r.URL.Path != "/a/b" || password != "a b+" || r.Header.Get("X-Team") != "etl" || len(r.Cookies()) != min(calls, 2) {
+		hasOptions := r.URL.Path == "/a/b" && password == "a b+" && r.Header.Get("X-Team") == "etl"
+		wantCookies := min(calls, 2) // the URL's, and from the second call on the server's too
+		if !hasOptions || len(r.Cookies()) != wantCookies {
 			t.Errorf("call %d to %s has %v", calls, r.URL, r.Header)
 		}
-		if http.SetCookie(w, &http.Cookie{Name: "route", Value: "1"}); calls == 6 { // the second fetch
+
+		http.SetCookie(w, &http.Cookie{Name: "route", Value: "1"})
+		if calls == secondFetch {
 			w.WriteHeader(http.StatusGatewayTimeout)
 			return
 		}
-		serve(w, r)
-	}))
-	t.Cleanup(server.Close)
-	url := "jdbc:hive2://" + server.Listener.Addr().String() + "/;transportMode=http;httpPath=a/b;http.header.X-Team=etl;http.cookie.own=1;password=a b+"
-	_, err := open(t, url, nil).QueryAll(t.Context(), "q")
+		hive(w, r)
+	})
+
+	session := open(t, url+";httpPath=a/b;http.header.X-Team=etl;http.cookie.own=1;password=a b+", nil)
+	_, err := session.QueryAll(t.Context(), "q")
 	live.WantError(t, err, "after 1 rows", "504")
 }
 
 func TestAFailedPollOverHTTPNeverStopsTheStatement(t *testing.T) {
-	protocols := thrift.NewTBinaryProtocolFactoryConf(nil)
-	serve := thrift.NewThriftHandlerFunc(ts.NewTCLIServiceProcessor(&scripted{}), protocols, protocols)
+	const firstPoll = 3 // after open and execute
+	hive := thriftHandler(&fakeHive{})
 	var calls atomic.Int64
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if calls.Add(1) == 3 { // the first poll
+	url := serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
+		call := calls.Add(1)
+		if call == firstPoll {
 			w.WriteHeader(http.StatusBadGateway)
 			return
 		}
-		serve(w, r)
-	}))
-	t.Cleanup(server.Close)
-	session := open(t, "jdbc:hive2://"+server.Listener.Addr().String()+"/;transportMode=http", nil)
+		hive(w, r)
+	})
+
+	session := open(t, url, nil)
 	live.WantError(t, session.Exec(t.Context(), "q"), "502", "may still run")
-	if err := session.Exec(t.Context(), "q"); !errors.Is(err, hs2.ErrClosed) || session.Close() != nil || calls.Load() != 3 {
-		t.Errorf("the next statement gave %v, after %d calls", err, calls.Load())
+	if err := session.Exec(t.Context(), "q"); !errors.Is(err, hs2.ErrClosed) {
+		t.Errorf("the next statement gave %v", err)
+	}
+	live.Must(t, session.Close())
+	if calls.Load() != firstPoll {
+		t.Errorf("the server got %d calls", calls.Load())
 	}
 }
 
 func TestAHugeFetchArrivesWhole(t *testing.T) {
+	const count = 3000
+	const last = count - 1
 	var want []string
-	for i := range 3000 {
+	for i := range count {
 		want = append(want, strings.Repeat(fmt.Sprint(i%10), i*5)) // 22 MB in all
 	}
-	reply := fetched(0, true, want...)
-	reply.Results.Columns[0].StringVal.Nulls = append(make([]byte, 374), 0x80)
+	nulls := make([]byte, count/8)
+	nulls[last/8] = 1 << (last % 8)
+	reply := page(want...)
+	reply.Results.Columns[0].StringVal.Nulls = nulls
 
-	rows, err := open(t, script(t, reply, fetched(0, false)), nil).QueryAll(t.Context(), "q")
+	rows, err := open(t, serveFetches(t, reply, lastPage()), nil).QueryAll(t.Context(), "q")
 	live.Must(t, err)
-	if len(rows) != 3000 || !rows[2999][0].IsNull() {
+	if len(rows) != count || !rows[last][0].IsNull() {
 		t.Fatalf("got %d rows, or the last is not NULL", len(rows))
 	}
-	for i, row := range rows[:2999] {
+	for i, row := range rows[:last] {
 		if row[0].Text() != want[i] {
 			t.Fatalf("row %d is %.40q", i, row[0])
 		}
 	}
 
+	// With no place for the file the query fails, and the session stays.
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
-	session := open(t, script(t, reply), nil)
+	session := open(t, serveFetches(t, reply), nil)
 	_, err = session.QueryAll(t.Context(), "q")
 	live.WantError(t, err, "temporary file")
 	live.Must(t, session.Exec(t.Context(), "q"))

@@ -8,14 +8,25 @@ import (
 )
 
 func TestParseURL(t *testing.T) {
-	got, err := parseURL(" jdbc:hive2://a,[::1]:7/sales;User=u;password=p%3B=q;auth=noSasl;?mapred.job.queue.name=etl;x=1#d=2 ")
+	got, err := parseURL(" jdbc:hive2://a,[::1]:7/sales;User=u;password=p%3B=q;auth=noSasl;" +
+		"?mapred.job.queue.name=etl;x=1#d=2 ")
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings := map[string]string{"set:hiveconf:mapred.job.queue.name": "etl", "set:hiveconf:x": "1", "set:hivevar:d": "2"}
-	if !cmp.Equal(got.hosts, []string{"a:10000", "[::1]:7"}) || got.database != "sales" || got.User != "u" ||
-		got.Password != "p;=q" || !got.noSASL || !cmp.Equal(got.settings, settings) {
+
+	if diff := cmp.Diff([]string{"a:10000", "[::1]:7"}, got.hosts); diff != "" {
+		t.Error(diff)
+	}
+	if got.database != "sales" || got.User != "u" || got.Password != "p;=q" || !got.noSASL {
 		t.Errorf("got %+v", got)
+	}
+	wantSettings := map[string]string{
+		"set:hiveconf:mapred.job.queue.name": "etl",
+		"set:hiveconf:x":                     "1",
+		"set:hivevar:d":                      "2",
+	}
+	if diff := cmp.Diff(wantSettings, got.settings); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -33,7 +44,8 @@ func TestABadURLIsExplainedWithoutItsPassword(t *testing.T) {
 		"jdbc:hive2://h/;auth=delegationToken":         `"auth" must be one of`,
 		"jdbc:hive2://h/;kerberosAuthType=fromSubject": "kinit",
 	} {
-		if _, err := parseURL(url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		_, err := parseURL(url)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: %v", url, err)
 		}
 	}
@@ -44,20 +56,25 @@ func TestDiscoveryNeverTurnsTLSOff(t *testing.T) {
 	if err := target.apply(&Options{}); err != nil {
 		t.Fatal(err)
 	}
-	v := target.parseNode("hive.server2.thrift.bind.host=h;hive.server2.transport.mode=http;hive.server2.thrift.http.port=1;hive.server2.use.SSL=false")
-	if v.address != "h:1" || !v.http || v.TLS == nil || target.hosts[0] != "zk:2181" {
-		t.Errorf("got %+v", v)
+
+	s := target.parseNode("hive.server2.thrift.bind.host=h;hive.server2.transport.mode=http;" +
+		"hive.server2.thrift.http.port=1;hive.server2.use.SSL=false")
+	if s.address != "h:1" || !s.http || s.TLS == nil || target.hosts[0] != "zk:2181" {
+		t.Errorf("got %+v", s)
 	}
 }
 
 func FuzzURL(f *testing.F) {
 	f.Add("h:1,b/db;user=u;ssl=true?a=b#c=d", "p;w")
 	f.Fuzz(func(t *testing.T, rest, password string) {
-		if target, err := parseURL("jdbc:hive2://" + rest); err == nil && (len(target.hosts) == 0 || target.fetchRows < 1) {
+		target, err := parseURL("jdbc:hive2://" + rest)
+		if err == nil && (len(target.hosts) == 0 || target.fetchRows < 1) {
 			t.Fatalf("got %+v", target)
 		}
+
 		escaped := strings.NewReplacer("%", "%25", ";", "%3B", "?", "%3F", "#", "%23").Replace(password)
-		if target, err := parseURL("jdbc:hive2://h/;password=" + escaped + ";"); err != nil || target.Password != password {
+		target, err = parseURL("jdbc:hive2://h/;password=" + escaped + ";")
+		if err != nil || target.Password != password {
 			t.Fatalf("%q gave %+v, %v", password, target, err)
 		}
 	})
