@@ -135,14 +135,14 @@ func TestASilentClusterHoldsNoRunPastItsDeadline(t *testing.T) {
 }
 
 func TestAnAddressNamesItsPortAndRootOnceOrNotAtAll(t *testing.T) {
-	for address, want := range map[string]string{
-		"a":                  "a:2181 /hbase",
-		" a, b,c:2182/one/ ": "a:2182,b:2182,c:2182 /one",
-		"a:1,b":              "a:1,b:2181 /hbase",
+	for _, test := range []struct{ address, want string }{
+		{"a", "a:2181 /hbase"},
+		{" a, b,c:2182/one/ ", "a:2182,b:2182,c:2182 /one"},
+		{"a:1,b", "a:1,b:2181 /hbase"},
 	} {
-		c := newCluster(address, "t", Options{})
-		if got := c.quorum() + " " + c.root; got != want {
-			t.Errorf("%q gave %q", address, got)
+		c := newCluster(test.address, "t", Options{})
+		if got := c.quorum() + " " + c.root; got != test.want {
+			t.Errorf("%q gave %q", test.address, got)
 		}
 	}
 }
