@@ -53,9 +53,13 @@ func (t *target) readNamespace(conn *zk.Conn) ([]*server, error) {
 	var servers []*server
 	for _, child := range children {
 		data, _, err := conn.Get(parent + "/" + child)
-		if err != nil {
-			continue // a node can vanish meanwhile
+		if errors.Is(err, zk.ErrNoNode) || errors.Is(err, zk.ErrNoAuth) {
+			continue // it has vanished meanwhile, or is not meant for us
 		}
+		if err != nil {
+			return nil, err // on a lost connection, each further request would take a second to fail
+		}
+
 		// Some nodes, such as "leader", name no server.
 		if s := t.parseNode(string(data)); hostPort.MatchString(s.address) {
 			servers = append(servers, s)
