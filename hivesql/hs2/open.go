@@ -61,7 +61,7 @@ func Open(ctx context.Context, url string, opts *Options) (*Session, error) {
 	}
 
 	if err := s.useDatabase(ctx, t.database); err != nil {
-		_ = s.Close()
+		_ = s.end(hurriedClose) // Close could wait long past the end of ctx
 		return nil, err
 	}
 	return s, nil
