@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -16,6 +17,8 @@ import (
 const (
 	// rowOverhead stands for the goroutine and the maps that each row under way has.
 	rowOverhead = 2048
+	// valueOverhead is about the size of a transfer.Value, apart from its text.
+	valueOverhead = 32
 	// largeRow is the size from which a row goes in a request of its own, so that its refusal touches no other.
 	largeRow = 1 << 20
 	// firstWindow is how many rows start at once. Each asks hbase:meta for its region, until gohbase knows that.
@@ -41,6 +44,18 @@ func newChange(m hbasemap.Mutation) change {
 }
 
 func (c *change) isLarge() bool { return c.bytes >= largeRow }
+
+// keepRow keeps the source's row for the report, in case HBase refuses it.
+// That counts against the budget, since a column that is not mapped can be far larger than the cells.
+func (c *change) keepRow(row transfer.Row) {
+	c.row = slices.Clone(row)
+	for _, v := range row {
+		c.bytes += valueOverhead
+		if v.Kind() == transfer.KindString || v.Kind() == transfer.KindBytes {
+			c.bytes += int64(len(v.Text()))
+		}
+	}
+}
 
 // An applyFunc makes one change. It tries no more once running has ended, and drops a call once rpcCtx has.
 // If HBase refuses the row itself, the error is a *transfer.RowError.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -71,7 +70,7 @@ func (r *run) writeRow(origin transfer.Origin, row transfer.Row) error {
 
 	c.origin = origin
 	if r.ledger.AllowsRejects() || c.isLarge() {
-		c.row = slices.Clone(row) // for the report, if HBase refuses it
+		c.keepRow(row)
 	}
 	return r.queue.add(c)
 }
