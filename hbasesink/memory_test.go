@@ -2,10 +2,12 @@ package hbasesink
 
 import (
 	"context"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"weak"
 
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -47,6 +49,40 @@ func TestRowsKeptForARejectCountAgainstMaxBytes(t *testing.T) {
 		close(answer)
 		if err := <-copied; err != nil {
 			t.Error(err)
+		}
+	})
+}
+
+func TestABusyKeyLetsGoOfItsAcknowledgedRows(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		answer := make(chan struct{})
+		q := newPutQueue(t.Context(), 1<<20, func(context.Context, context.Context, *change) error {
+			<-answer
+			return nil
+		})
+		defer q.close(t.Context())
+		defer close(answer)
+
+		var values []weak.Pointer[byte]
+		for range 10 {
+			value := make([]byte, 1000)
+			values = append(values, weak.Make(&value[0]))
+			m := hbasemap.Mutation{Key: []byte("busy"), Puts: []hbasemap.CellValue{{Value: value}}}
+			if err := q.add(newChange(m)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		const acknowledged = 5
+		for range acknowledged {
+			answer <- struct{}{}
+		}
+		synctest.Wait()
+
+		runtime.GC()
+		for i := 1; i < acknowledged; i++ { // the first stays with the goroutine that it started
+			if values[i].Value() != nil {
+				t.Errorf("row %d is still in memory", i)
+			}
 		}
 	})
 }

@@ -183,8 +183,11 @@ func (q *putQueue) nextFor(key string) (c change, found bool) {
 		delete(q.waiting, key)
 		return change{}, false
 	}
+
+	c = behind[0]
+	behind[0] = change{} // or the array would keep it in memory, outside the budget
 	q.waiting[key] = behind[1:]
-	return behind[0], true
+	return c, true
 }
 
 // takeRefused returns the rows that HBase has refused since the last call.
