@@ -25,7 +25,7 @@ func TestRowsKeptForARejectCountAgainstMaxBytes(t *testing.T) {
 
 		var started atomic.Int64
 		answer := make(chan struct{})
-		apply := func(context.Context, context.Context, *change) error {
+		var apply applyFunc = func(context.Context, context.Context, *change) error {
 			started.Add(1)
 			<-answer
 			return nil
