@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -16,6 +17,8 @@ import (
 const (
 	// rowOverhead stands for the goroutine and the maps that each row under way has.
 	rowOverhead = 2048
+	// valueOverhead is about the size of a transfer.Value, apart from its text.
+	valueOverhead = 32
 	// largeRow is the size from which a row goes in a request of its own, so that its refusal touches no other.
 	largeRow = 1 << 20
 	// firstWindow is how many rows start at once. Each asks hbase:meta for its region, until gohbase knows that.
@@ -41,6 +44,18 @@ func newChange(m hbasemap.Mutation) change {
 }
 
 func (c *change) isLarge() bool { return c.bytes >= largeRow }
+
+// keepRow keeps the source's row for the report, in case HBase refuses it.
+// That counts against the budget, since a column that is not mapped can be far larger than the cells.
+func (c *change) keepRow(row transfer.Row) {
+	c.row = slices.Clone(row)
+	for _, v := range row {
+		c.bytes += valueOverhead
+		if v.Kind() == transfer.KindString || v.Kind() == transfer.KindBytes {
+			c.bytes += int64(len(v.Text()))
+		}
+	}
+}
 
 // An applyFunc makes one change. It tries no more once running has ended, and drops a call once rpcCtx has.
 // If HBase refuses the row itself, the error is a *transfer.RowError.
@@ -93,7 +108,7 @@ func (q *putQueue) widenWindow(tokens int) {
 	}
 }
 
-// stopWith stops the queue if ctx ends before the result is called.
+// stopWith stops the queue if ctx ends before release is called.
 func (q *putQueue) stopWith(ctx context.Context) (release func() bool) {
 	return context.AfterFunc(ctx, func() { q.stop(ctx.Err()) })
 }
@@ -103,7 +118,7 @@ func (q *putQueue) cost(c *change) int64 { return min(c.bytes, q.maxBytes) }
 
 // add waits for room, and starts a change or puts it behind the others of its key.
 func (q *putQueue) add(c change) error {
-	if q.byteBudget.Acquire(q.running, q.cost(&c)) != nil {
+	if err := q.byteBudget.Acquire(q.running, q.cost(&c)); err != nil {
 		return context.Cause(q.running)
 	}
 	select {
@@ -168,8 +183,11 @@ func (q *putQueue) nextFor(key string) (c change, found bool) {
 		delete(q.waiting, key)
 		return change{}, false
 	}
+
+	c = behind[0]
+	behind[0] = change{} // or the array would keep it in memory, outside the budget
 	q.waiting[key] = behind[1:]
-	return behind[0], true
+	return c, true
 }
 
 // takeRefused returns the rows that HBase has refused since the last call.
@@ -183,7 +201,7 @@ func (q *putQueue) takeRefused() []*transfer.RowError {
 
 // flush waits until every change is done with, which is when the whole budget is free.
 func (q *putQueue) flush() error {
-	if q.byteBudget.Acquire(q.running, q.maxBytes) != nil {
+	if err := q.byteBudget.Acquire(q.running, q.maxBytes); err != nil {
 		return context.Cause(q.running)
 	}
 	q.byteBudget.Release(q.maxBytes)
@@ -195,6 +213,8 @@ func (q *putQueue) flush() error {
 func (q *putQueue) close(ctx context.Context) {
 	defer q.cancelRPC()
 	q.stop(context.Canceled)
-	defer context.AfterFunc(ctx, q.cancelRPC)()
+
+	release := context.AfterFunc(ctx, q.cancelRPC)
+	defer release()
 	q.workers.Wait()
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -43,7 +42,9 @@ func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transf
 }
 
 func (r *run) Write(ctx context.Context, b *transfer.Batch) error {
-	defer r.queue.stopWith(ctx)()
+	release := r.queue.stopWith(ctx)
+	defer release()
+
 	for i := range b.Len() {
 		if err := r.writeRow(b.Origin(i), b.Row(i)); err != nil {
 			return err
@@ -69,7 +70,7 @@ func (r *run) writeRow(origin transfer.Origin, row transfer.Row) error {
 
 	c.origin = origin
 	if r.ledger.AllowsRejects() || c.isLarge() {
-		c.row = slices.Clone(row) // for the report, if HBase refuses it
+		c.keepRow(row)
 	}
 	return r.queue.add(c)
 }
@@ -101,7 +102,9 @@ func (r *run) rejectRefused() error {
 }
 
 func (r *run) Stage(ctx context.Context) error {
-	defer r.queue.stopWith(ctx)()
+	release := r.queue.stopWith(ctx)
+	defer release()
+
 	if err := r.queue.flush(); err != nil {
 		return err
 	}
