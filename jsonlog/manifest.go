@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hivebridge/hivebridge/internal/folder"
+	"github.com/hivebridge/hivebridge/internal/retry"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
@@ -156,10 +157,8 @@ func WaitForDay(ctx context.Context, dir string) (*Manifest, error) {
 		if !errors.Is(err, ErrNoMarker) {
 			return m, err
 		}
-		select {
-		case <-ctx.Done():
-			return nil, fmt.Errorf("%w: %w", ctx.Err(), err)
-		case <-time.After(markerPollInterval):
+		if ended := retry.Sleep(ctx, markerPollInterval); ended != nil {
+			return nil, fmt.Errorf("%w: %w", ended, err)
 		}
 	}
 }

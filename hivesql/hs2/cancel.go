@@ -123,7 +123,11 @@ func (o *operation) free(ctx context.Context) {
 		return
 	}
 	defer s.unlock()
-	_, err := api(s.link).CloseOperation(s.lifetime, &hiveserver.TCloseOperationReq{OperationHandle: o.handle})
+
+	// The next statement waits for this turn, so a silent server must not hold it for a whole ReplyTimeout.
+	limited, cancel := withReplyTimeout(s.lifetime, stopTimeout)
+	defer cancel()
+	_, err := api(s.link).CloseOperation(limited, &hiveserver.TCloseOperationReq{OperationHandle: o.handle})
 	if err != nil && !errors.Is(err, ErrClosed) {
 		s.server.Logger.DebugContext(ctx, "a statement could not be closed", "cause", err)
 	}

@@ -34,9 +34,12 @@ func (s *settings) switchOff(ctx context.Context, names ...string) error {
 			continue
 		}
 
-		// This comes first, since a SET can take effect although its answer is lost.
-		s.wasOn = append(s.wasOn, name)
-		if _, err := s.hive.QueryAll(ctx, "SET "+name+"=false"); err != nil {
+		// A SET that was cancelled may have taken effect. One that was refused has not.
+		_, err = s.hive.QueryAll(ctx, "SET "+name+"=false")
+		if err == nil || ctx.Err() != nil {
+			s.wasOn = append(s.wasOn, name)
+		}
+		if err != nil {
 			return err
 		}
 	}
