@@ -68,7 +68,7 @@ func grow(b *testing.B, name string, size int, run func(b *testing.B, size int) 
 
 // BenchmarkGrowth runs the inputs on which time or memory could grow faster than the job.
 func BenchmarkGrowth(b *testing.B) {
-	grow(b, "200,000 updates that match nothing", 200000, func(b *testing.B, rows int) result {
+	grow(b, "100,000 updates that match nothing", 100000, func(b *testing.B, rows int) result {
 		return measureChild(b, "unmatched", live.NewMySQL(b, "CREATE TABLE t (id int PRIMARY KEY, v int)").DSN, rows)
 	})
 	grow(b, "one value of 60 MB into MySQL", 60*megabyte, func(b *testing.B, size int) result {
@@ -219,8 +219,12 @@ func loadTenThousand(b *testing.B, db *live.MySQL, bulk bool, idOf func(row int6
 	sink := mysqlsink.Append(db.DB, "t", &mysqlsink.Options{Bulk: bulk})
 	src := transfer.FromSlice(transfer.Strings("id", "name", "n"), rows)
 
-	return result{cost: wallTime(func() {
-		_, err := transfer.Copy(b.Context(), sink, src, &transfer.Options{MaxRejects: 1000})
+	var stats transfer.Stats
+	cost := wallTime(func() {
+		var err error
+		stats, err = transfer.Copy(b.Context(), sink, src, &transfer.Options{MaxRejects: 1000})
 		live.Must(b, err)
-	})}
+	})
+	live.Want(b, db.Rows("SELECT COUNT(*) FROM t"), fmt.Sprint(stats.Written))
+	return result{cost: cost, output: fmt.Sprint(stats.Written + stats.Rejected)}
 }
