@@ -83,7 +83,9 @@ func fill(t sqlscan.Token, dialect sqlscan.Dialect, values []Values, encode enco
 }
 
 // encode returns the value as it is written between before and after, in that kind of token.
-func (v value) encode(place sqlscan.Kind, dialect sqlscan.Dialect, asText encoder, before, after string) (string, error) {
+func (v value) encode(
+	place sqlscan.Kind, dialect sqlscan.Dialect, asText encoder, before, after string,
+) (string, error) {
 	if !utf8.ValidString(v.text) {
 		return "", errors.New("is not UTF-8")
 	}

@@ -282,7 +282,8 @@ func TestASourceThatCouldNotBeMadeSaysWhyBeforeAnySinkBegins(t *testing.T) {
 
 func TestANewColumnThatOnlyRhymesWithAnInputMayStayNull(t *testing.T) {
 	leaveNull := func(context.Context, *transfer.Record, *transfer.Record) error { return nil }
-	if _, err := transfertest.Collect(t.Context(), transfer.Map(oneRow("a"), transfer.Strings("rate"), leaveNull)); err != nil {
+	rates := transfer.Map(oneRow("a"), transfer.Strings("rate"), leaveNull)
+	if _, err := transfertest.Collect(t.Context(), rates); err != nil {
 		t.Error(err)
 	}
 }

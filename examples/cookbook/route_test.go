@@ -77,7 +77,8 @@ func TestAFailureInAnyBranchLeavesAllThreeTargets(t *testing.T) {
 		live.WantError(t, err, cause)
 
 		var ids string
-		const inMySQL = "SELECT GROUP_CONCAT(id) FROM (SELECT * FROM orders UNION ALL SELECT * FROM refunds) p WHERE dt = ?"
+		const payments = "(SELECT * FROM orders UNION ALL SELECT * FROM refunds) payments"
+		const inMySQL = "SELECT GROUP_CONCAT(id) FROM " + payments + " WHERE dt = ?"
 		live.Must(t, db.QueryRowContext(t.Context(), inMySQL, day).Scan(&ids))
 		inHive, err := hive.QueryAll(t.Context(), "SELECT id FROM events WHERE dt = '"+day+"'")
 		if got := ids + " " + live.Text(inHive); got != "7,7 7;7" || err != nil {
