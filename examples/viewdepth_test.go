@@ -200,7 +200,8 @@ func TestViewDepthMakesItsSampleOnlyWhenAsked(t *testing.T) {
 	db.Do("CREATE TABLE copy AS SELECT * FROM stats_view_depth LIMIT 1",
 		"UPDATE copy SET platform_dimension_id = 99", "INSERT INTO stats_view_depth SELECT * FROM copy",
 		"UPDATE copy SET kpi_dimension_id = 7", "INSERT INTO stats_view_depth SELECT * FROM copy",
-		"UPDATE copy SET kpi_dimension_id = 5, data_dimension_id = 99", "INSERT INTO stats_view_depth SELECT * FROM copy")
+		"UPDATE copy SET kpi_dimension_id = 5, data_dimension_id = 99",
+		"INSERT INTO stats_view_depth SELECT * FROM copy")
 	run().Exits(0, "8 written")
 	const others = "SELECT data_dimension_id, kpi_dimension_id FROM stats_view_depth WHERE platform_dimension_id = 99"
 	live.Want(t, db.Rows(others), "1,7;99,5")

@@ -55,12 +55,15 @@ func up(ctx context.Context, servers *stack.Stack, names []string) error {
 }
 
 func env(servers *stack.Stack) error {
-	none := errors.New("no server is running: start them with `localstack up`")
+	anyRuns := false
 	for _, name := range stack.Names() {
 		if variable, address, err := servers.Address(name); err == nil {
-			none = nil
+			anyRuns = true
 			fmt.Printf("export %s='%s'\n", variable, address)
 		}
 	}
-	return none
+	if !anyRuns {
+		return errors.New("no server is running: start them with `localstack up`")
+	}
+	return nil
 }

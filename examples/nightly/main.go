@@ -4,20 +4,13 @@ package main
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
-	"time"
-
-	"github.com/tsuna/gohbase"
-	"github.com/tsuna/gohbase/hrpc"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
-	"github.com/hivebridge/hivebridge/hivesql/hs2"
 	"github.com/hivebridge/hivebridge/internal/dev/stack"
-	"github.com/hivebridge/hivebridge/transfer/hiveload"
 )
 
 const usage = `Usage: nightly [options]
@@ -28,14 +21,6 @@ name servers. It writes only to databases and tables of its own, with random nam
 Example:
   go run ./examples/nightly`
 
-type night struct {
-	name, dir string // of our databases and HBase tables; for our files
-	hive      *hs2.Session
-	db        *sql.DB
-	zookeeper string
-	load      hiveload.Options
-}
-
 func main() {
 	c := cli.NewJob("nightly", usage)
 	c.UseHive()
@@ -43,34 +28,38 @@ func main() {
 	c.UseHBase()
 	c.UseHDFS()
 	c.ParseArgs(os.Args[1:], "", "")
-	c.Run(func(ctx context.Context) (err error) {
+
+	c.Run(func(ctx context.Context) error {
 		if c.DryRun {
 			for i, s := range steps {
-				fmt.Printf("%d. %s\n", i+1, s.title)
+				c.Printf("%d. %s\n", i+1, s.title)
 			}
 			return nil
 		}
-		local := c.Server("hive-url")+c.Server("mysql-dsn")+c.Server("hbase-zk") == ""
-		if local {
-			release, err := borrowStack(ctx, c)
-			if err != nil {
-				return err
-			}
-			return errors.Join(tour(ctx, c, local), release())
+		if c.Server("hive-url")+c.Server("mysql-dsn")+c.Server("hbase-zk") != "" {
+			return tour(ctx, &night{Command: c, mayUseHDFS: true})
 		}
-		return tour(ctx, c, local)
+
+		release, err := borrowStack(ctx, c)
+		if err != nil {
+			return err
+		}
+		return errors.Join(tour(ctx, &night{Command: c}), release())
 	})
 }
 
+// borrowStack starts the local servers, unless they run, and points the options at them.
 func borrowStack(ctx context.Context, c *cli.Command) (release func() error, err error) {
-	options := map[string]string{stack.Hive: "hive-url", stack.MySQL: "mysql-dsn", stack.HBase: "hbase-zk"}
 	servers, err := stack.Open(os.Stderr)
-	if err == nil {
-		release, err = servers.Borrow(ctx, stack.Hive, stack.MySQL, stack.HBase)
-	}
 	if err != nil {
 		return nil, err
 	}
+	release, err = servers.Borrow(ctx, stack.Hive, stack.MySQL, stack.HBase)
+	if err != nil {
+		return nil, err
+	}
+
+	options := map[string]string{stack.Hive: "hive-url", stack.MySQL: "mysql-dsn", stack.HBase: "hbase-zk"}
 	for service, option := range options {
 		_, address, _ := servers.Address(service) // a server that has died shows when it is called
 		_ = c.Set(option, address)
@@ -78,60 +67,28 @@ func borrowStack(ctx context.Context, c *cli.Command) (release func() error, err
 	return release, nil
 }
 
-func tour(ctx context.Context, c *cli.Command, local bool) (err error) {
-	n := &night{name: "hivebridge_" + strings.ToLower(rand.Text()[:8])}
-	if n.zookeeper, err = c.NeedServer("hbase-zk"); err != nil {
+func tour(ctx context.Context, n *night) (err error) {
+	defer n.disconnect()
+	if err := n.connect(ctx); err != nil {
 		return err
 	}
-	if n.db, err = c.MySQL(); err != nil {
+	n.name = "hivebridge_" + strings.ToLower(rand.Text()[:8])
+	n.dir, err = os.MkdirTemp("", "nightly")
+	if err != nil {
 		return err
 	}
-	defer n.db.Close()
-	if n.hive, err = c.Hive(ctx); err != nil {
+	defer func() { err = errors.Join(err, n.cleanUp(ctx)) }()
+	if err := n.makeDatabases(ctx); err != nil {
 		return err
 	}
-	defer n.hive.Close()
-	if !local {
-		n.load.HDFS, err = c.HDFS(ctx)
-		if err != nil {
-			return err
-		}
-	}
-	if n.dir, err = os.MkdirTemp("", "nightly"); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, n.cleanUp(ctx, c)) }()
-	_, err = n.db.ExecContext(ctx, "CREATE DATABASE "+n.name+" CHARSET utf8mb4")
-	if err = errors.Join(err, n.hive.Exec(ctx, "CREATE DATABASE "+n.name), n.hive.Exec(ctx, "USE "+n.name), os.Chmod(n.dir, 0o755)); err != nil {
-		return err
-	}
+
 	for i, s := range steps {
-		fmt.Printf("\n%d. %s\n", i+1, s.title)
+		n.Printf("\n%d. %s\n", i+1, s.title)
 		if err := s.run(n, ctx); err != nil {
 			return err
 		}
 	}
-	fmt.Println()
-	c.Summary = fmt.Sprintf("%d steps", len(steps))
+	n.Printf("\n")
+	n.Summary = fmt.Sprintf("%d steps", len(steps))
 	return nil
-}
-
-// cleanUp opens its own session, since a cancelled one may be closed.
-func (n *night) cleanUp(ctx context.Context, c *cli.Command) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
-	defer cancel()
-	hive, err := c.Hive(ctx)
-	if err == nil {
-		defer hive.Close()
-		err = hive.Exec(ctx, "DROP DATABASE IF EXISTS "+n.name+" CASCADE")
-	}
-	_, mysqlErr := n.db.ExecContext(ctx, "DROP DATABASE IF EXISTS "+n.name)
-	hosts, root := cli.SplitZooKeeper(n.zookeeper)
-	admin := gohbase.NewAdminClient(hosts, gohbase.ZookeeperRoot(root))
-	for _, table := range []string{n.name + "_devices", n.name + "_eventlog"} {
-		if admin.DisableTable(hrpc.NewDisableTable(ctx, []byte(table))) == nil { // it fails for one that was never made
-			err = errors.Join(err, admin.DeleteTable(hrpc.NewDeleteTable(ctx, []byte(table))))
-		}
-	}
-	return errors.Join(err, mysqlErr, os.RemoveAll(n.dir))
 }

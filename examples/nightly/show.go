@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -22,7 +21,8 @@ func (n *night) mysql(ctx context.Context, statements ...string) error {
 }
 
 func (n *night) queryMySQL(ctx context.Context, query string) ([]transfer.Row, error) {
-	rows, err := n.db.QueryContext(ctx, strings.ReplaceAll(query, "@", n.name)) //nolint:rowserrcheck // the source does
+	query = strings.ReplaceAll(query, "@", n.name)
+	rows, err := n.db.QueryContext(ctx, query) //nolint:rowserrcheck // the source does
 	if err != nil {
 		return nil, err
 	}
@@ -33,15 +33,15 @@ func (n *night) queryMySQL(ctx context.Context, query string) ([]transfer.Row, e
 	return transfertest.Collect(ctx, src)
 }
 
-func (n *night) showHive(ctx context.Context, did, query string) error {
+func (n *night) showHive(ctx context.Context, heading, query string) error {
 	rows, err := n.hive.QueryAll(ctx, query)
-	show(did, rows)
+	n.show(heading, rows)
 	return err
 }
 
-func show(did string, rows []transfer.Row) {
-	fmt.Println("  ", did)
-	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+func (n *night) show(heading string, rows []transfer.Row) {
+	n.Printf("   %s\n", heading)
+	out := tabwriter.NewWriter(n.Stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, v := range row {
@@ -49,16 +49,21 @@ func show(did string, rows []transfer.Row) {
 		}
 		fmt.Fprintln(out, "     "+strings.TrimSpace(strings.Join(cells, "\t")))
 	}
-	_ = out.Flush() // as with Println, there is nobody to tell
+	_ = out.Flush() // the next Printf fails too
 }
 
-func chart(labels []string, row transfer.Row) {
-	counts, most := make([]int64, len(row)), int64(1)
+// chart draws a bar for each value of a row.
+func (n *night) chart(labels []string, row transfer.Row) {
+	const longestBar = 40
+	counts := make([]int64, len(row))
+	most := int64(1)
 	for i, v := range row {
 		counts[i], _ = v.Int64()
 		most = max(most, counts[i])
 	}
+
 	for i, count := range counts {
-		fmt.Printf("     %-9s %s %d\n", labels[i], strings.Repeat("█", int((40*count+most-1)/most)), count)
+		length := (longestBar*count + most - 1) / most // rounded up, so that a small count shows
+		n.Printf("     %-9s %s %d\n", labels[i], strings.Repeat("█", int(length)), count)
 	}
 }

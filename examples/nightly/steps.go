@@ -37,10 +37,13 @@ var steps = []struct {
 }
 
 func (n *night) logs(ctx context.Context) error {
-	src, dst := filepath.Join(n.dir, "logs"), filepath.Join(n.dir, day.Format("20060102"))
-	if err := sample.OrderLogs(src, day, 20); err != nil {
+	const linesPerFile = 20
+	src := filepath.Join(n.dir, "logs")
+	dst := filepath.Join(n.dir, day.Format("20060102"))
+	if err := sample.OrderLogs(src, day, linesPerFile); err != nil {
 		return err
 	}
+
 	files, err := jsonlog.ListDay(src, nil)
 	if err != nil {
 		return err
@@ -54,12 +57,16 @@ func (n *night) logs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := n.hive.Exec(ctx, "CREATE TABLE orders (userid bigint, appid int, `at` timestamp, ordertype int) PARTITIONED BY (dt string) STORED AS ORC"); err != nil {
+
+	const create = "CREATE TABLE orders (userid bigint, appid int, `at` timestamp, ordertype int) " +
+		"PARTITIONED BY (dt string) STORED AS ORC"
+	if err := n.hive.Exec(ctx, create); err != nil {
 		return err
 	}
 	load := n.load
 	load.Partition = hivesql.Partition{"dt": date}
-	if _, err := hiveload.Load(ctx, n.hive, "orders", hiveload.Files{Dir: dst, Format: format, Rows: &stats.Written}, &load); err != nil {
+	text := hiveload.Files{Dir: dst, Format: format, Rows: &stats.Written}
+	if _, err := hiveload.Load(ctx, n.hive, "orders", text, &load); err != nil {
 		return err
 	}
 	return n.showHive(ctx, fmt.Sprintf("%d minute files: %v", len(files.Files), stats), "SELECT * FROM orders LIMIT 2")
@@ -71,6 +78,7 @@ func (n *night) importApps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	source, err := ddlgen.ReadMySQL(ctx, n.db, n.name, "apps")
 	if err != nil {
 		return err
@@ -83,6 +91,7 @@ func (n *night) importApps(ctx context.Context) error {
 	if err := table.Create(ctx, n.hive); err != nil {
 		return err
 	}
+
 	rows, err := source.Rows(ctx, n.db, nil)
 	if err != nil {
 		return err
@@ -107,19 +116,23 @@ func (n *night) sales(ctx context.Context) error {
 	if err := n.hive.Run(ctx, script, nil); err != nil {
 		return err
 	}
-	if err := n.mysql(ctx, "CREATE TABLE @.sales (app varchar(20), orders int, revenue decimal(12,2), dt date)"); err != nil {
+
+	const create = "CREATE TABLE @.sales (app varchar(20), orders int, revenue decimal(12,2), dt date)"
+	if err := n.mysql(ctx, create); err != nil {
 		return err
 	}
 	rows, err := n.hive.ReadTable(ctx, "sales", &hivesql.Selection{Partition: hivesql.Partition{"dt": date}})
 	if err != nil {
 		return err
 	}
-	stats, err := transfer.Copy(ctx, mysqlsink.Replace(n.db, n.name+".sales", mysqlsink.Where("dt = ?", date), nil), rows, nil)
+	sink := mysqlsink.Replace(n.db, n.name+".sales", mysqlsink.Where("dt = ?", date), nil)
+	stats, err := transfer.Copy(ctx, sink, rows, nil)
 	if err != nil {
 		return err
 	}
-	back, err := n.queryMySQL(ctx, "SELECT orders, revenue, dt, app FROM @.sales ORDER BY orders")
-	show(stats.String(), back)
+
+	stored, err := n.queryMySQL(ctx, "SELECT orders, revenue, dt, app FROM @.sales ORDER BY orders")
+	n.show(stats.String(), stored)
 	return err
 }
 
@@ -128,15 +141,22 @@ func (n *night) buyers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	mapping := &hbasemap.Mapping{Key: hbasemap.Key{Columns: []string{"appid", "userid"}, Salter: salter}, Cells: hbasemap.Family("cf", "at", "ordertype")}
+	mapping := &hbasemap.Mapping{
+		Key:   hbasemap.Key{Columns: []string{"appid", "userid"}, Salter: salter},
+		Cells: hbasemap.Family("cf", "at", "ordertype"),
+	}
+
+	// Of the rows with one key the later wins, so each buyer's orders come in order of time.
 	rows, err := n.hive.Query(ctx, "SELECT * FROM orders DISTRIBUTE BY userid SORT BY `at`, ordertype")
 	if err != nil {
 		return err
 	}
-	stats, err := transfer.Copy(ctx, hbasesink.New(n.zookeeper, n.name+"_devices", mapping, &hbasesink.Options{Create: true}), rows, nil)
+	sink := hbasesink.New(n.zookeeper, n.name+"_devices", mapping, &hbasesink.Options{Create: true})
+	stats, err := transfer.Copy(ctx, sink, rows, nil)
 	if err != nil {
 		return err
 	}
+
 	table, err := ddlgen.FromHBase("buyers", n.name+"_devices", mapping)
 	if err != nil {
 		return err
@@ -149,10 +169,14 @@ func (n *night) buyers(ctx context.Context) error {
 
 func (n *night) viewDepth(ctx context.Context) error {
 	r := report.Default()
-	r.From, r.To, r.Zone, r.Load = day, day.AddDate(0, 0, 1), time.UTC, n.load
-	for _, table := range []*string{&r.MySQLTable, &r.Platforms.Table, &r.Dates.Table} {
-		*table = n.name + "." + *table
-	}
+	r.From = day
+	r.To = day.AddDate(0, 0, 1)
+	r.Zone = time.UTC
+	r.Load = n.load
+	r.MySQLTable = n.name + "." + r.MySQLTable
+	r.Platforms.Table = n.name + "." + r.Platforms.Table
+	r.Dates.Table = n.name + "." + r.Dates.Table
+
 	events := report.SampleEvents(day)
 	if err := r.CreateSample(ctx, n.hive, n.db, n.zookeeper, n.name+"_eventlog", events); err != nil {
 		return err
@@ -161,14 +185,16 @@ func (n *night) viewDepth(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rows, err := n.queryMySQL(ctx, "SELECT "+strings.Join(report.Bands, ", ")+" FROM @.stats_view_depth JOIN @.dimension_platform "+
-		"ON id = platform_dimension_id WHERE platform_name = 'all' AND kpi_dimension_id = 5")
+
+	rows, err := n.queryMySQL(ctx, "SELECT "+strings.Join(report.Bands, ", ")+
+		" FROM @.stats_view_depth JOIN @.dimension_platform ON id = platform_dimension_id"+
+		" WHERE platform_name = 'all' AND kpi_dimension_id = 5")
 	if err != nil {
 		return err
 	}
-	fmt.Printf("   %d events: %v\n   Users by pages viewed, on all platforms:\n", len(events), stats)
+	n.Printf("   %d events: %v\n   Users by pages viewed, on all platforms:\n", len(events), stats)
 	for _, row := range rows {
-		chart(report.Bands, row)
+		n.chart(report.Bands, row)
 	}
 	return nil
 }

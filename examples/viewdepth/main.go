@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"os"
 	"time"
@@ -10,11 +11,12 @@ import (
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
 	"github.com/hivebridge/hivebridge/examples/viewdepth/report"
+	"github.com/hivebridge/hivebridge/hivesql/hs2"
 )
 
 const usage = `Usage: viewdepth [-sd D] [-ed D] [options]
 
-Counts the page views of the days from -sd (default yesterday) up to but not including -ed (default the day after -sd).
+Counts the page views of the days from -sd (default yesterday) up to but not including -ed (default the next day).
 It overwrites a Hive table with the result, and upserts that into MySQL, where it also deletes the rows of those days
 that the result no longer has. --dry-run prints the query, and needs no server.
 The result reaches Hive through HDFS if one is configured. If not, HiveServer2 must run on this machine.
@@ -25,14 +27,16 @@ Example:
 const maxDays = 1000
 
 func main() {
-	c, r := cli.NewJob("viewdepth", usage), report.Default()
+	c := cli.NewJob("viewdepth", usage)
+	r := report.Default()
 	zone := c.String("time-zone", "", "the `zone` that defines a day, such as Asia/Shanghai (default Hive's)")
 	c.StringVar(&r.Events, "events", r.Events, "the Hive `table` of events")
 	c.StringVar(&r.HiveTable, "hive-table", r.HiveTable, "the Hive `table` to overwrite")
 	c.StringVar(&r.MySQLTable, "mysql-table", r.MySQLTable, "the MySQL `table` to upsert")
 	dimensionOptions(c, "platform", &r.Platforms)
 	dimensionOptions(c, "date", &r.Dates)
-	c.StringToStringVar(&r.Dates.Parts, "date-parts", nil, "fill columns of a new date, as `column=part,...`, from year, season, month, week, day")
+	c.StringToStringVar(&r.Dates.Parts, "date-parts", nil,
+		"fill columns of a new date, as `column=part,...`, from year, season, month, week, day")
 	c.IntVar(&r.UserKPI, "user-kpi", r.UserKPI, "the KPI `id` of the rows by user")
 	c.IntVar(&r.SessionKPI, "session-kpi", r.SessionKPI, "the KPI `id` of the rows by session")
 	sample := c.Bool("sample", false, "first create the tables, and a day of events; refused if any of them exists")
@@ -44,7 +48,10 @@ func main() {
 	c.UseHBase()
 	c.UseHDFS()
 	c.ParseArgs(os.Args[1:], "", "sd ed")
-	r.Write, r.Load.SpoolDir = *write, write.SpoolDir
+
+	r.Write = *write
+	r.Load.SpoolDir = write.SpoolDir
+	r.Load.Logger = c.Logger
 	c.Check(chooseDays(c, r, *zone))
 	c.Run(func(ctx context.Context) error {
 		if c.DryRun {
@@ -64,23 +71,32 @@ func dimensionOptions(c *cli.Command, name string, d *report.Dimension) {
 }
 
 func chooseDays(c *cli.Command, r *report.Report, zone string) (err error) {
-	here := time.Local
+	zoneOfYesterday := time.Local
 	if zone != "" {
-		if r.Zone, err = time.LoadLocation(zone); err != nil {
+		r.Zone, err = time.LoadLocation(zone)
+		if err != nil {
 			return cli.Usage("--time-zone: %w", err)
 		}
-		here = r.Zone
+		zoneOfYesterday = r.Zone
 	}
-	if r.From, err = cli.Day("-sd", c.Params["sd"], here); err != nil {
+
+	r.From, err = cli.Day("-sd", c.Params["sd"], zoneOfYesterday)
+	if err != nil {
 		return err
 	}
-	if r.To = r.From.AddDate(0, 0, 1); c.Params["ed"] != "" {
-		r.To, err = cli.Day("-ed", c.Params["ed"], here)
+	r.To = r.From.AddDate(0, 0, 1)
+	if c.Params["ed"] != "" {
+		r.To, err = cli.Day("-ed", c.Params["ed"], zoneOfYesterday)
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil && (!r.From.Before(r.To) || r.To.After(r.From.AddDate(0, 0, maxDays)) || r.UserKPI == r.SessionKPI) {
+
+	inRange := r.To.After(r.From) && !r.To.After(r.From.AddDate(0, 0, maxDays))
+	if !inRange || r.UserKPI == r.SessionKPI {
 		return cli.Usage("-ed must be 1 to %d days after -sd, and the two KPI ids must differ", maxDays)
 	}
-	return err
+	return nil
 }
 
 func run(ctx context.Context, c *cli.Command, r *report.Report, sample bool, hbaseTable string) error {
@@ -98,19 +114,27 @@ func run(ctx context.Context, c *cli.Command, r *report.Report, sample bool, hba
 	if err != nil {
 		return err
 	}
+
 	if sample {
-		zookeeper, err := c.NeedServer("hbase-zk")
-		if err == nil {
-			err = r.CheckNothingIsReal(ctx, hive, db, zookeeper, hbaseTable)
-		}
-		if err == nil {
-			err = r.CreateSample(ctx, hive, db, zookeeper, hbaseTable, report.SampleEvents(r.From))
-		}
-		if err != nil {
+		if err := makeSample(ctx, c, r, hive, db, hbaseTable); err != nil {
 			return fmt.Errorf("--sample: %w", err)
 		}
 	}
 	stats, err := r.Run(ctx, hive, db)
-	c.Summary, c.Stats = r.MySQLTable, &stats
+	c.Summary = r.MySQLTable
+	c.Stats = &stats
 	return err
+}
+
+func makeSample(
+	ctx context.Context, c *cli.Command, r *report.Report, hive *hs2.Session, db *sql.DB, hbaseTable string,
+) error {
+	zookeeper, err := c.NeedServer("hbase-zk")
+	if err != nil {
+		return err
+	}
+	if err := r.CheckNothingIsReal(ctx, hive, db, zookeeper, hbaseTable); err != nil {
+		return err
+	}
+	return r.CreateSample(ctx, hive, db, zookeeper, hbaseTable, report.SampleEvents(r.From))
 }

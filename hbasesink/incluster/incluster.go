@@ -72,7 +72,8 @@ func (in *Insert) Run(ctx context.Context, hive ddlgen.Hive) (transfer.Stats, er
 func (in *Insert) skipped() string { return "coalesce(" + cmp.Or(in.SkipIf, "false") + ", false)" }
 
 func (in *Insert) count(ctx context.Context, hive ddlgen.Hive) (transfer.Stats, error) {
-	query := fmt.Sprintf("SELECT count(if(%s, NULL, 1)), count(if(%[1]s, 1, NULL)) FROM (%s) source", in.skipped(), in.Query)
+	query := fmt.Sprintf("SELECT count(if(%s, NULL, 1)), count(if(%[1]s, 1, NULL)) FROM (%s) source",
+		in.skipped(), in.Query)
 	counts, err := hive.QueryAll(ctx, query)
 	if err != nil {
 		return transfer.Stats{}, err
@@ -143,7 +144,8 @@ func (in *Insert) selectList() ([]string, error) {
 	terms := []string{key}
 	for _, cell := range in.Mapping.Cells {
 		if cell.Null != (hbasemap.Null{}) {
-			return nil, fmt.Errorf("column %s: Hive writes nothing for NULL, so give its value in the query", cell.Column)
+			return nil, fmt.Errorf("column %s: Hive writes nothing for NULL, so give its value in the query",
+				cell.Column)
 		}
 		terms = append(terms, sqlscan.Backtick(cell.Column))
 	}

@@ -41,8 +41,9 @@ func ExampleInsert_Statements() {
 }
 
 func TestWhatOnlyGoCanDoIsRefused(t *testing.T) {
+	anyKey := func(transfer.Row) ([]byte, error) { return nil, nil }
 	for want, change := range map[string]func(*hbasemap.Mapping){
-		"Go function":             func(m *hbasemap.Mapping) { m.Key.Func = func(transfer.Row) ([]byte, error) { return nil, nil } },
+		"Go function":             func(m *hbasemap.Mapping) { m.Key.Func = anyKey },
 		"writes nothing for NULL": func(m *hbasemap.Mapping) { m.Cells[0].Null = hbasemap.DeleteNull() },
 	} {
 		insert := latestCity("SELECT 1", "t")

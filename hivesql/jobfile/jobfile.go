@@ -6,7 +6,7 @@
 //	mysql_delete   a DELETE or TRUNCATE (default none, so that a rerun adds the rows again)
 //
 // Keys match in any letter case, and values can hold {$name} placeholders. The syntax is that of Java's properties,
-// with two allowances for SQL: a -- comment ends with its line, and quotes around a whole statement are dropped.
+// with two allowances for SQL: a -- comment ends with its line, and quotes around a whole value are dropped.
 package jobfile
 
 import (
@@ -91,7 +91,7 @@ func Read(r io.Reader, opts *Options) (*File, error) {
 func normalize(key string) string { return strings.ReplaceAll(strings.ToLower(key), "-", "_") }
 
 func (f *File) add(key string, lines []string, settings []string) error {
-	if key == hiveSQL || key == mysqlDelete {
+	if slices.Contains(jobKeys, key) {
 		lines = unquote(lines)
 	}
 	value := joinLines(lines)
@@ -116,8 +116,8 @@ var sqlStart = regexp.MustCompile(
 // checkNoSlip refuses an unknown key if leaving it out would likely change the job.
 func checkNoSlip(key string, settings []string) error {
 	if sqlStart.MatchString(key) {
-		return fmt.Errorf(`a line starts with %q: to continue a value, end the line before with \ and no space after it`,
-			key)
+		return fmt.Errorf(`a line starts with %q: to continue a value, `+
+			`end the line before with \ and no space after it`, key)
 	}
 	const longestKey = 50 // comparing takes quadratic time
 	if len(key) >= longestKey {

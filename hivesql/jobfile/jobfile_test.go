@@ -110,3 +110,14 @@ func FuzzJobValue(f *testing.F) {
 	f.Add("select 'a' -- b \\\n, \\ud83d\\ude00")
 	f.Fuzz(checkNothingIsLost)
 }
+
+func TestQuotesAroundEveryValueAreDropped(t *testing.T) {
+	file, err := read("hive_sql=\"select 1\"\nmysql_table='t'\nmysql_columns=\"a,b\"\nmysql_delete=\"truncate t\"")
+	if err != nil {
+		t.Fatal(err)
+	}
+	job, err := file.Job()
+	if err != nil || fmt.Sprint(job.Query.SQL, job.Columns, job.Table+job.Delete) != "select 1[a b]ttruncate t" {
+		t.Error(job, err)
+	}
+}

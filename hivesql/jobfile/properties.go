@@ -62,12 +62,14 @@ func joinSurrogates(text string) string {
 	})
 }
 
-// unquote drops the quotes that people put around a statement out of a shell's habit. No statement starts with one.
+// unquote drops the quotes that people put around a value out of a shell's habit.
+// No statement or name starts with one.
 func unquote(lines []string) []string {
 	text := strings.Trim(strings.Join(lines, lineEnd), " \t"+lineEnd)
 	statement := strings.TrimSuffix(text, ";")
 	last := len(statement) - 1
-	if last < 1 || statement[0] != statement[last] || !strings.Contains(`"'`, statement[:1]) {
+	startsWithQuote := strings.HasPrefix(statement, `"`) || strings.HasPrefix(statement, "'")
+	if !startsWithQuote || last < 1 || statement[last] != statement[0] {
 		return lines
 	}
 	return strings.Split(statement[1:last], lineEnd)

@@ -23,7 +23,7 @@ import (
 func Example() {
 	dir, _ := os.MkdirTemp("", "example")
 	defer os.RemoveAll(dir) //nolint:errcheck // it is only an example's
-	src := transfer.FromSlice(transfer.Strings("pv"), []transfer.Row{{transfer.String("12")}, {transfer.String("many")}})
+	src := transfertest.NewSource(transfer.Strings("pv"), transfertest.Row("12"), transfertest.Row("many"))
 	checked := transfer.Map(src, nil, func(_ context.Context, _, src *transfer.Record) error {
 		src.Int64("pv")
 		return src.Err()

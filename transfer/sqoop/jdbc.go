@@ -49,8 +49,8 @@ func ParseJDBC(text string) (*Connection, error) {
 	params := parseParameters(match[4])
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if javaOnly.MatchString(name) {
-			return nil, fmt.Errorf("%s is not supported: for your own CA, set SSL_CERT_FILE and sslMode=VERIFY_IDENTITY",
-				name)
+			return nil, fmt.Errorf("%s is not supported: "+
+				"for your own CA, set SSL_CERT_FILE and sslMode=VERIFY_IDENTITY", name)
 		}
 	}
 

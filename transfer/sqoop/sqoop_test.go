@@ -62,7 +62,8 @@ func TestWrongArgumentsAreNamedAndPasswordsAreNot(t *testing.T) {
 		"import --table t --direct ": "first argument",
 	} {
 		_, _, err := ParseExport(strings.Fields(line), nil)
-		if !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
+		message := fmt.Sprint(err)
+		if !errors.Is(err, ErrUsage) || !strings.Contains(message, want) || strings.Contains(message, "s3cret") {
 			t.Errorf("%s gave %v", line, err)
 		}
 	}
@@ -94,7 +95,9 @@ func TestTLSFollowsConnectorJAndIsNeverLower(t *testing.T) {
 		}
 	}
 
-	for _, url := range []string{"jdbc:oracle:thin:@h", "jdbc:mysql://a,b/db", "jdbc:mysql://h/?trustCertificateKeyStoreUrl=x"} {
+	for _, url := range []string{
+		"jdbc:oracle:thin:@h", "jdbc:mysql://a,b/db", "jdbc:mysql://h/?trustCertificateKeyStoreUrl=x",
+	} {
 		if _, err := ParseJDBC(url); err == nil {
 			t.Errorf("%s passed", url)
 		}

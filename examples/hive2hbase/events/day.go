@@ -3,7 +3,6 @@ package events
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,17 +21,18 @@ func SelectDay(ctx context.Context, hive Hive, table, key string, day time.Time,
 	if err != nil {
 		return "", err
 	}
-	has := func(value string) bool {
-		return slices.ContainsFunc(partitions, func(p hivesql.Partition) bool { return p[strings.ToLower(key)] == value })
+	has := map[string]bool{}
+	for _, p := range partitions {
+		has[p[strings.ToLower(key)]] = true
 	}
 
 	compact := day.Format("20060102")
 	dashed := day.Format(time.DateOnly)
-	if has(compact) && has(dashed) {
+	if has[compact] && has[dashed] {
 		return "", fmt.Errorf("%s has the day twice, as %s and as %s", table, compact, dashed)
 	}
 	partition := hivesql.Partition{key: compact}
-	if has(dashed) {
+	if has[dashed] {
 		partition[key] = dashed
 	}
 	return hive.SelectSQL(ctx, table, &hivesql.Selection{Columns: order.Columns(), Partition: partition})

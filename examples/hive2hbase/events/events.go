@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
 	"github.com/hivebridge/hivebridge/rowkey"
@@ -14,8 +13,9 @@ import (
 
 // Columns are the event's columns, in the letter case that their cells have.
 var Columns = []string{
-	"deviceId", "shortappkey", "province", "city", "factory", "phoneOS", "networkType", "deviceScreenStr", "operateTypeStr",
-	"appKey", "user_name", "user_sex", "user_age", "user_education", "user_occupation", "source_channel", "urlTime",
+	"deviceId", "shortappkey", "province", "city", "factory", "phoneOS", "networkType", "deviceScreenStr",
+	"operateTypeStr", "appKey", "user_name", "user_sex", "user_age", "user_education", "user_occupation",
+	"source_channel", "urlTime",
 }
 
 // Clean skips an event without a device, and writes "null" for any other blank.
@@ -42,7 +42,9 @@ func Mapping(key []string, family string, buckets int) (*hbasemap.Mapping, error
 			return nil, fmt.Errorf("the key: %w", err)
 		}
 	}
-	cells := hbasemap.Family(family, slices.DeleteFunc(slices.Clone(Columns), func(c string) bool { return strings.EqualFold(c, "shortappkey") })...)
-	cells[len(cells)-1].Qualifier = "time"
+
+	isAppKey := func(column string) bool { return column == "shortappkey" }
+	cells := hbasemap.Family(family, slices.DeleteFunc(slices.Clone(Columns), isAppKey)...)
+	cells[len(cells)-1].Qualifier = "time" // that of urlTime
 	return &hbasemap.Mapping{Key: hbasemap.Key{Columns: key, Salter: salter}, Cells: cells}, nil
 }

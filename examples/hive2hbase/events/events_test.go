@@ -1,6 +1,7 @@
 package events_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ func TestCleanSkipsEventsWithoutADeviceAndFillsBlanks(t *testing.T) {
 	)
 	var sink transfertest.Sink
 	stats, err := transfer.Copy(t.Context(), &sink, transfer.Map(src, nil, events.Clean), nil)
-	if err != nil || stats.Skipped != 1 || sink.Rows[0][1].Text() != "null" || sink.Rows[0][2].Text() != "杭州" || sink.Rows[1][2].Text() != "null" {
+	if err != nil || stats.Skipped != 1 || fmt.Sprint(sink.Rows) != "[[dev1 null 杭州] [dev2 app01 null]]" {
 		t.Error(sink.Rows, stats, err)
 	}
 }
@@ -27,12 +28,14 @@ func TestCellsAreThoseOfTheFlinkJob(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	encoder, err := mapping.Encoder(transfer.Strings(strings.Fields(strings.ToLower(strings.Join(events.Columns, " ")))...))
+	asInHive := strings.Fields(strings.ToLower(strings.Join(events.Columns, " ")))
+	encoder, err := mapping.Encoder(transfer.Strings(asInHive...))
 	if err != nil {
 		t.Fatal(err)
 	}
 	got, err := encoder.Encode(transfertest.Row(strings.Fields("dev1 app01 a b c d e f g h i j k l m n o")...))
-	const want = `"004|app01|dev1" cf:deviceId="dev1" cf:province="a" cf:city="b" cf:factory="c" cf:phoneOS="d" cf:networkType="e" ` +
+	const want = `"004|app01|dev1" cf:deviceId="dev1" cf:province="a" cf:city="b" cf:factory="c" ` +
+		`cf:phoneOS="d" cf:networkType="e" ` +
 		`cf:deviceScreenStr="f" cf:operateTypeStr="g" cf:appKey="h" cf:user_name="i" cf:user_sex="j" cf:user_age="k" ` +
 		`cf:user_education="l" cf:user_occupation="m" cf:source_channel="n" cf:time="o"`
 	if got.String() != want {

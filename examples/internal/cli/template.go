@@ -42,7 +42,8 @@ func (c *Command) checkUnusedParams(template []byte) error {
 			continue
 		}
 		if name == "hiveconf" || name == "hivevar" {
-			return Usage("-%s is an option of the hive program: end the Hive URL with ?setting=value#variable=value", name)
+			return Usage("-%s is an option of the hive program: "+
+				"end the Hive URL with ?setting=value#variable=value", name)
 		}
 		if name == "dryrun" || c.Lookup(name) != nil {
 			return Usage("write the option -%s with two dashes", name)

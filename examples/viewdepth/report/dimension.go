@@ -22,30 +22,50 @@ type Dimension struct {
 }
 
 var dateParts = map[string]func(time.Time) int{
-	"year": time.Time.Year, "day": time.Time.Day,
+	"year":   time.Time.Year,
 	"season": func(t time.Time) int { return int(t.Month()+2) / 3 },
 	"month":  func(t time.Time) int { return int(t.Month()) },
-	"week":   func(t time.Time) int { _, week := t.ISOWeek(); return week },
+	"week":   isoWeek,
+	"day":    time.Time.Day,
 }
 
-func (d Dimension) open(ctx context.Context, db *sql.DB) (func(context.Context, transfer.Value) (transfer.Value, error), error) {
-	fixed, parts := slices.Sorted(maps.Keys(d.Fixed)), slices.Sorted(maps.Keys(d.Parts))
+func isoWeek(t time.Time) int {
+	_, week := t.ISOWeek()
+	return week
+}
+
+// An idFunc gives the id of a platform or a date.
+type idFunc func(context.Context, transfer.Value) (transfer.Value, error)
+
+func (d Dimension) open(ctx context.Context, db *sql.DB) (idFunc, error) {
 	for _, part := range d.Parts {
 		if dateParts[part] == nil {
 			return nil, fmt.Errorf("%q is not year, season, month, week or day", part)
 		}
 	}
-	dimension, err := mysqlsink.OpenDimension(ctx, db, mysqlsink.DimensionTable{Table: d.Table, ID: d.ID, Key: append([]string{d.Column}, fixed...), Extra: parts})
+	fixedColumns := slices.Sorted(maps.Keys(d.Fixed))
+	partColumns := slices.Sorted(maps.Keys(d.Parts))
+	dimension, err := mysqlsink.OpenDimension(ctx, db, mysqlsink.DimensionTable{
+		Table: d.Table,
+		ID:    d.ID,
+		Key:   append([]string{d.Column}, fixedColumns...),
+		Extra: partColumns,
+	})
+	if err != nil {
+		return nil, err
+	}
+
 	return func(ctx context.Context, v transfer.Value) (transfer.Value, error) {
 		values := transfer.Row{v}
-		for _, column := range fixed {
+		for _, column := range fixedColumns {
 			values = append(values, transfer.String(d.Fixed[column]))
 		}
-		for _, column := range parts {
-			day, _ := v.Time()
-			values = append(values, transfer.Int(int64(dateParts[d.Parts[column]](day))))
+		for _, column := range partColumns {
+			day, _ := v.Time() // the dimension refuses what is no date
+			part := dateParts[d.Parts[column]]
+			values = append(values, transfer.Int(int64(part(day))))
 		}
 		id, err := dimension.ID(ctx, values...)
 		return transfer.Int(id), err
-	}, err
+	}, nil
 }

@@ -44,9 +44,13 @@ type Report struct {
 // Default returns the report with its usual names.
 func Default() *Report {
 	return &Report{
-		Events: "event_logs", HiveTable: "stats_view_depth", MySQLTable: "stats_view_depth", UserKPI: 5, SessionKPI: 6,
-		Platforms: Dimension{Table: "dimension_platform", ID: "id", Column: "platform_name"},
-		Dates:     Dimension{Table: "dimension_date", ID: "id", Column: "calendar"},
+		Events:     "event_logs",
+		HiveTable:  "stats_view_depth",
+		MySQLTable: "stats_view_depth",
+		UserKPI:    5,
+		SessionKPI: 6,
+		Platforms:  Dimension{Table: "dimension_platform", ID: "id", Column: "platform_name"},
+		Dates:      Dimension{Table: "dimension_date", ID: "id", Column: "calendar"},
 	}
 }
 
@@ -57,8 +61,10 @@ func (r *Report) Query() (string, error) {
 		return "", err
 	}
 	return hivesql.Render(template, hivesql.Raw{"events": events, "day": r.daySQL()}, hivesql.Params{
-		"sd": r.From.Format(time.DateOnly), "ed": r.To.Format(time.DateOnly),
-		"user_kpi": fmt.Sprint(r.UserKPI), "session_kpi": fmt.Sprint(r.SessionKPI),
+		"sd":          r.From.Format(time.DateOnly),
+		"ed":          r.To.Format(time.DateOnly),
+		"user_kpi":    fmt.Sprint(r.UserKPI),
+		"session_kpi": fmt.Sprint(r.SessionKPI),
 	})
 }
 
@@ -69,17 +75,21 @@ func (r *Report) daySQL() string {
 	}
 	sql := fmt.Sprintf("CASE WHEN s_time < %d THEN ''", r.start(r.From).UnixMilli())
 	for day := r.From; day.Before(r.To); day = day.AddDate(0, 0, 1) {
-		sql += fmt.Sprintf(" WHEN s_time < %d THEN '%s'", r.start(day.AddDate(0, 0, 1)).UnixMilli(), day.Format(time.DateOnly))
+		end := r.start(day.AddDate(0, 0, 1))
+		sql += fmt.Sprintf(" WHEN s_time < %d THEN '%s'", end.UnixMilli(), day.Format(time.DateOnly))
 	}
 	return sql + " END"
 }
 
+// start returns the first moment of a day in the report's zone.
 func (r *Report) start(day time.Time) time.Time {
-	t := time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, r.Zone)
-	if _, change := t.ZoneBounds(); t.Day() != day.Day() { // the clocks skip midnight
-		return change
+	midnight := time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, r.Zone)
+	if midnight.Day() == day.Day() {
+		return midnight
 	}
-	return t
+	// The clocks skip midnight, so the day starts when they change.
+	_, change := midnight.ZoneBounds()
+	return change
 }
 
 // Run counts, overwrites the Hive table with the result, and makes that the days' rows in MySQL.
@@ -93,6 +103,7 @@ func (r *Report) Run(ctx context.Context, hive *hs2.Session, db *sql.DB) (stats 
 	if err != nil {
 		return stats, err
 	}
+
 	if err := r.createHiveTable(ctx, hive); err != nil {
 		return stats, err
 	}
@@ -104,9 +115,11 @@ func (r *Report) Run(ctx context.Context, hive *hs2.Session, db *sql.DB) (stats 
 	if err != nil {
 		return stats, err
 	}
-	if _, err := transfer.Copy(ctx, hiveload.NewSink(hive, r.HiveTable, &r.Load), transfer.Map(counts, transfer.Strings(columns...), toIDs), nil); err != nil {
+	withIDs := transfer.Map(counts, transfer.Strings(columns...), toIDs)
+	if _, err := transfer.Copy(ctx, hiveload.NewSink(hive, r.HiveTable, &r.Load), withIDs, nil); err != nil {
 		return stats, err
 	}
+
 	result, err := hive.ReadTable(ctx, r.HiveTable, &hivesql.Selection{Columns: columns})
 	if err != nil {
 		return stats, err
@@ -126,7 +139,7 @@ func (r *Report) createHiveTable(ctx context.Context, hive *hs2.Session) error {
 	return table.Create(ctx, hive)
 }
 
-// ids returns the step that takes the place of the two Java UDFs.
+// ids returns the step that gives each row the ids of its platform and its date, and notes its key in owners.
 func (r *Report) ids(ctx context.Context, db *sql.DB, owners rowOwners) (transfer.MapFunc, error) {
 	platformID, err := r.Platforms.open(ctx, db)
 	if err != nil {
@@ -136,20 +149,27 @@ func (r *Report) ids(ctx context.Context, db *sql.DB, owners rowOwners) (transfe
 	if err != nil {
 		return nil, err
 	}
+
 	return func(ctx context.Context, dst, src *transfer.Record) error {
-		platform, err := platformID(ctx, src.Get("platform"))
+		name := src.Get("platform")
+		platform, err := platformID(ctx, name)
 		if err != nil {
 			return err
 		}
 		date, err := dateID(ctx, src.Get("created"))
-		dst.Set(key[0], platform)
-		dst.Set(key[1], date)
-		// MySQL may take "Web" and "web" for one platform, and the upsert would then keep only one's counts.
-		id := [3]transfer.Value(dst.Row())
-		if other, taken := owners[id]; taken && err == nil {
-			return fmt.Errorf(`the platforms %q and %q have one id in %s ("all" is the sum, so no event may name it)`, other, src.Get("platform"), r.Platforms.Table)
+		if err != nil {
+			return err
 		}
-		owners[id] = src.Get("platform")
-		return err
+		dst.Set("platform_dimension_id", platform)
+		dst.Set("data_dimension_id", date)
+
+		// MySQL may take "Web" and "web" for one platform, and the upsert would then keep only one's counts.
+		rowKey := [3]transfer.Value{platform, date, dst.Get("kpi_dimension_id")}
+		if other, taken := owners[rowKey]; taken {
+			return fmt.Errorf(`the platforms %q and %q have one id in %s ("all" is the sum, so no event may name it)`,
+				other, name, r.Platforms.Table)
+		}
+		owners[rowKey] = name
+		return nil
 	}, nil
 }

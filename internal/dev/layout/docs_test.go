@@ -11,7 +11,7 @@ import (
 
 var (
 	wholeProgram = regexp.MustCompile("(?s)```go\n(package .*?)```")
-	codeBlock    = regexp.MustCompile("(?s)```.*?```")
+	code         = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	relativeLink = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
 )
 
@@ -54,7 +54,7 @@ func TestTheProgramsInTheDocsCompileAndPass(t *testing.T) {
 
 func TestTheLinksInTheDocsLeadSomewhere(t *testing.T) {
 	for page, text := range pages(t) {
-		prose := codeBlock.ReplaceAllString(text, "")
+		prose := code.ReplaceAllString(text, "")
 		for _, match := range relativeLink.FindAllStringSubmatch(prose, -1) {
 			target := filepath.Join(filepath.Dir(page), match[1])
 			if _, err := os.Stat(target); err != nil {
