@@ -254,3 +254,14 @@ func TestAFailedRerunLeavesTheRejectFileOfThePublishedDay(t *testing.T) {
 	holds(t, read(t, rejects), `"raw":"first"`)
 	holds(t, read(t, rejects+".failed"), `"raw":"second"`)
 }
+
+func TestAJobFileInUTF16CanHaveAParameterNamedLikeAnOption(t *testing.T) {
+	utf16 := []byte{0xff, 0xfe}
+	for _, ascii := range []byte("hive_sql=select {$round}\nmysql_table=t\n") {
+		utf16 = append(utf16, ascii, 0)
+	}
+	file := live.File(t, "job.properties", string(utf16))
+
+	out := live.Example(t, "hive2mysql", file, "-round", "3", "--dry-run").Exits(0)
+	holds(t, out, "select 3;")
+}

@@ -19,7 +19,9 @@ func (c *Command) ReadJob(name string) (*jobfile.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkUnusedParams(data); err != nil {
+	// The file is not yet decoded. Without its NUL bytes, UTF-16 spells an option's name as ASCII does.
+	withoutNULs := bytes.ReplaceAll(data, []byte{0}, nil)
+	if err := c.checkUnusedParams(withoutNULs); err != nil {
 		return nil, err
 	}
 	job, err := c.parseJob(data)
