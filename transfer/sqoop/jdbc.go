@@ -106,6 +106,9 @@ func (e *Export) Connection(ctx context.Context, locator *hdfsdir.Locator) (*Con
 	}
 
 	place, err := locator.Locate(ctx, e.PasswordFile)
+	if errors.Is(err, hdfsdir.ErrBadPath) {
+		return nil, usage("--password-file: %w", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("--password-file: %w", err)
 	}

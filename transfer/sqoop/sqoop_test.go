@@ -173,3 +173,10 @@ func FuzzArguments(f *testing.F) {
 	f.Add("--connect\n\"jdbc:mysql://h:1/d?\\\na=b\"\n# c\n-Dx=y\n--export-dir\na\nb\n--own\n1")
 	f.Fuzz(checkAnyText)
 }
+
+func TestAPasswordFileWithAnUnknownSchemeIsWrongUsage(t *testing.T) {
+	export := &Export{Connect: "jdbc:mysql://h/db", PasswordFile: "s3://bucket/password"}
+	if _, err := export.Connection(t.Context(), &hdfsdir.Locator{}); !errors.Is(err, ErrUsage) {
+		t.Error(err)
+	}
+}
