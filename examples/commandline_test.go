@@ -265,3 +265,18 @@ func TestAJobFileInUTF16CanHaveAParameterNamedLikeAnOption(t *testing.T) {
 	out := live.Example(t, "hive2mysql", file, "-round", "3", "--dry-run").Exits(0)
 	holds(t, out, "select 3;")
 }
+
+func TestARejectFileThatIsStdoutKeepsTheOtherOutput(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no /dev/stdout")
+	}
+	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
+	live.Must(t, err)
+	defer out.Close()
+
+	p := live.Example(t, "json2hive",
+		"--src", "-", "--columns", "a", "--max-rejects", "1", "--reject-file", "/dev/stdout", "--json")
+	p.Stdout = out
+	p.Input(`{"a":"good"}` + "\nbad\n").Exits(0)
+	holds(t, read(t, out.Name()), "good\n", `"raw":"bad"`, `"ok":true`)
+}

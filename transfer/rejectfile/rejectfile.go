@@ -37,12 +37,16 @@ type File struct {
 	path    string
 	out     *os.File        // not buffered, so that a full disk fails the run before it commits
 	scratch *folder.Scratch // holds out until Finish; nil for a pipe or a device, which gets the rows at once
+	isStd   bool            // out is stdout or stderr, and so must stay open
 	rows    int64
 }
 
 // Create starts a reject file, and changes nothing until [File.Finish].
 // It refuses a path that is, or lies in, one of the files and folders that the run reads or replaces.
 func Create(path string, inputsAndOutputs ...string) (*File, error) {
+	if stream := standardStream(path); stream != nil {
+		return &File{path: path, out: stream, isStd: true}, nil
+	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		out, err := os.OpenFile(path, os.O_WRONLY, 0)
 		return &File{path: path, out: out}, err
@@ -66,6 +70,21 @@ func Create(path string, inputsAndOutputs ...string) (*File, error) {
 		return nil, errors.Join(err, scratch.Close())
 	}
 	return &File{path: path, out: out, scratch: scratch}, nil
+}
+
+// standardStream returns stdout or stderr if it is redirected to the file at path, which may be /dev/stdout.
+// Replacing that file would lose all else that the program prints.
+func standardStream(path string) *os.File {
+	target, err := os.Stat(path)
+	if err != nil || !target.Mode().IsRegular() {
+		return nil
+	}
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(target, info) {
+			return stream
+		}
+	}
+	return nil
 }
 
 func checkFree(path string, taken []string) error {
@@ -117,6 +136,9 @@ func (f *File) Finish(runErr error) error {
 }
 
 func (f *File) finish(succeeded bool) error {
+	if f.isStd {
+		return nil
+	}
 	if f.scratch == nil {
 		return f.out.Close()
 	}
