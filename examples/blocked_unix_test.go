@@ -4,6 +4,8 @@ package examples
 
 import (
 	"os"
+	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -24,4 +26,12 @@ func TestATimeoutEndsAJobWhoseStdoutIsAlreadyFull(t *testing.T) {
 		p.Stdout = w
 		p.Exits(1, "timed out after 200ms")
 	}
+}
+
+func TestATimeoutEndsTheWaitForAReaderOfTheRejectFile(t *testing.T) {
+	pipe := filepath.Join(t.TempDir(), "rejects")
+	live.Must(t, syscall.Mkfifo(pipe, 0o600))
+
+	live.Example(t, "json2hive", "--src", "json2hive/sample.log", "--reject-file", pipe, "--timeout", "200ms").
+		Exits(1, "timed out after 200ms")
 }

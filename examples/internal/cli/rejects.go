@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hivebridge/hivebridge/internal/ctxio"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/rejectfile"
 )
@@ -55,7 +56,7 @@ func (c *Command) Move(paths []string, run func(*transfer.Options) (transfer.Sta
 	var rejects *rejectfile.File
 	if c.RejectFile != "" && !c.DryRun {
 		var err error
-		rejects, err = rejectfile.Create(c.RejectFile, paths...)
+		rejects, err = c.createRejectFile(paths)
 		if err != nil {
 			return err
 		}
@@ -74,6 +75,15 @@ func (c *Command) Move(paths []string, run func(*transfer.Options) (transfer.Sta
 		c.Note("the rejected rows are in %s", rejects.Path())
 	}
 	return err
+}
+
+// createRejectFile ends with Ctrl-C or --timeout, since opening a named pipe waits for a reader.
+func (c *Command) createRejectFile(paths []string) (*rejectfile.File, error) {
+	ctx, release := c.context()
+	defer release()
+
+	file, err := ctxio.Call(ctx, func() (*rejectfile.File, error) { return rejectfile.Create(c.RejectFile, paths...) })
+	return file, withCause(ctx, err)
 }
 
 func (c *Command) showReject(bad *transfer.RowError) error {
