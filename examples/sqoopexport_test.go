@@ -134,6 +134,15 @@ func TestSqoopExportFollowsSqoopsDefaultsAndOptions(t *testing.T) {
 	export("x,7\n", "--columns id,hidden").Exits(1, ": "+os.TempDir())
 	live.Want(t, db.Rows("SELECT id, hidden FROM t"), "1,NULL;2,7")
 
+	// A reject file can lie among the data only under a name that hides it.
+	dir := filepath.Dir(live.File(t, "part", "3,x,1,,\n"))
+	inFolder := func(name string) *live.Program {
+		return live.Example(t, "sqoopexport", "--options-file", options, "--table", "t", "--export-dir", dir,
+			"--reject-file", filepath.Join(dir, name))
+	}
+	inFolder("rejects").Exits(2, "must lie outside")
+	inFolder("_rejects").Exits(0)
+
 	// The sample that comes with the example.
 	db.Do(read(t, "hive2mysql/table.sql"))
 	live.Example(t, "sqoopexport",

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
@@ -107,10 +108,19 @@ func (j *job) run(ctx context.Context) error {
 		j.Printf("would %s, with the columns %s\n", j.Summary, strings.Join(target.Schema.Names(), ", "))
 		return nil
 	}
-	if files.Place.OnHDFS {
-		return j.Copy(ctx, target.Sink, files)
+	return j.Copy(ctx, target.Sink, files, j.localInputs(files)...)
+}
+
+// localInputs returns where the reject file must not be. In a folder, the next export would take it for data,
+// unless its name hides it.
+func (j *job) localInputs(files *sqoop.Files) []string {
+	switch {
+	case files.Place.OnHDFS:
+		return nil
+	case strings.ContainsAny(filepath.Base(j.RejectFile)[:1], "_."):
+		return files.Names
 	}
-	return j.Copy(ctx, target.Sink, files, files.Matches...)
+	return files.Matches
 }
 
 func (j *job) connect(ctx context.Context) (*sql.DB, error) {

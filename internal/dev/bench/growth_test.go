@@ -68,7 +68,7 @@ func grow(b *testing.B, name string, size int, run func(b *testing.B, size int) 
 
 // BenchmarkGrowth runs the inputs on which time or memory could grow faster than the job.
 func BenchmarkGrowth(b *testing.B) {
-	grow(b, "100,000 updates that match nothing", 100000, func(b *testing.B, rows int) result {
+	grow(b, "200,000 updates that match nothing", 200000, func(b *testing.B, rows int) result {
 		return measureChild(b, "unmatched", live.NewMySQL(b, "CREATE TABLE t (id int PRIMARY KEY, v int)").DSN, rows)
 	})
 	grow(b, "one value of 60 MB into MySQL", 60*megabyte, func(b *testing.B, size int) result {
