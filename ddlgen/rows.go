@@ -26,6 +26,8 @@ type RowOptions struct {
 
 // Rows reads every row of the table exactly, whatever the DSN or the session's variables. Only the time zone
 // is the session's: TIMESTAMP columns come in it. The context must last until the source is closed.
+//
+// The source holds one of the pool's connections from this call on, so two at once need a pool of two.
 func (t *MySQLTable) Rows(ctx context.Context, db *sql.DB, opts *RowOptions) (transfer.Source, error) {
 	opts = cmp.Or(opts, &RowOptions{})
 	session, err := mysqlconn.Open(ctx, db, mysqlconn.UntilDone)

@@ -118,6 +118,8 @@ func (s *Source) add(b *transfer.Batch, line []byte) error {
 // Close implements transfer.Source.
 func (s *Source) Close() error {
 	s.in.close()
-	s.err = cmp.Or(s.err, errors.New("jsonlog: the source is closed"))
+	if s.err == nil || s.err == io.EOF {
+		s.err = errors.New("jsonlog: the source is closed")
+	}
 	return nil
 }

@@ -116,7 +116,7 @@ func (c *concatenated) read(ctx context.Context, b *Batch) error {
 }
 
 func (c *concatenated) Close() (err error) {
-	if c.err == nil {
+	if c.err == nil || c.err == io.EOF {
 		c.err = errSourceClosed
 	}
 	for _, src := range c.remaining {

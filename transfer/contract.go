@@ -9,10 +9,11 @@ type Source interface {
 
 	// Read adds the next rows to an empty batch, until the batch is full or it sees fit to stop. It may add none.
 	// It returns rows or an error, not both. Only a bare io.EOF means that the source is complete.
-	// After any error, io.EOF included, every later Read returns an error of the same sort.
+	// After any error, io.EOF included, every later Read until Close returns an error of the same sort.
 	Read(context.Context, *Batch) error
 
 	// Close frees what the source holds. It is safe to call twice, and before the end.
+	// After it Read fails, even if it had reached the end, so that a used source never passes for an empty one.
 	Close() error
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/hivebridge/hivebridge/internal/blame"
 	"github.com/hivebridge/hivebridge/internal/grace"
 )
 
@@ -87,7 +88,14 @@ type branchFlow struct {
 	tap *tap
 }
 
-func (b *branchFlow) named(err error) error { return fmt.Errorf("%s: %w", b.ledger.branch, err) }
+// named puts the branch's name before its error. A sink that shares a transaction can fail for another branch.
+func (b *branchFlow) named(err error) error {
+	owner, found := blame.Find[*Ledger](err)
+	if !found || owner == nil || owner.parent != b.ledger.parent {
+		owner = b.ledger
+	}
+	return fmt.Errorf("%s: %w", owner.branch, err)
+}
 
 func newFanOut(src Source, opts *Options, branches []Branch) (*fanOut, error) {
 	f := &fanOut{src: src, ledger: NewLedger(opts)}

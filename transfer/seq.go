@@ -85,7 +85,7 @@ func (s *seqSource) addNext(ctx context.Context, b *Batch) error {
 }
 
 func (s *seqSource) Close() error {
-	if s.err == nil {
+	if s.err == nil || s.err == io.EOF {
 		s.err = errSourceClosed
 	}
 	if s.stop != nil {

@@ -115,6 +115,7 @@ func (s *sqlSource) Close() error {
 	}
 	s.closed = true
 	if s.err == io.EOF {
+		s.err = errSourceClosed
 		return s.rows.Close()
 	}
 	if s.err == nil {

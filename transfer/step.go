@@ -18,7 +18,8 @@ type step struct {
 	carry     []int // for each output column, the input column of its name, or -1
 	ambiguous []int // the output columns whose name the input has twice
 	anyOutput bool  // whether any row has been kept
-	err       error // a mistake in a name, or io.EOF once the step has finished
+	finished  bool
+	err       error // a mistake in a name
 }
 
 // unset is a NULL that can be told from any that a function stores.
@@ -135,10 +136,10 @@ func (s *step) checkAmbiguous(outputs []*Record) error {
 
 // finish is called at the end of the input. It returns io.EOF, unless a column looks misspelt.
 func (s *step) finish(ctx context.Context, b *Batch) error {
-	s.err = io.EOF
-	if !s.anyOutput {
-		return s.err
+	if s.finished || !s.anyOutput {
+		return io.EOF
 	}
+	s.finished = true
 
 	isSet := s.out.used()
 	for i, c := range s.out.schema {
@@ -148,12 +149,12 @@ func (s *step) finish(ctx context.Context, b *Batch) error {
 		if meant := s.unreadInputLike(c.Name); meant != "" {
 			s.err = errkind.Errorf(ErrSchemaMismatch, "column %q is never set, and the input's %q is never read: "+
 				"correct the name, or set the column to NULL in the function", c.Name, meant)
-			break
+			return s.err
 		}
 		b.Ledger().Logger().WarnContext(ctx,
 			"a new column is never set, so it is NULL in every row", "column", c.Name)
 	}
-	return s.err
+	return io.EOF
 }
 
 // unreadInputLike returns the name of an input column that goes nowhere and nearly has the given name.

@@ -75,7 +75,7 @@ func (u *Upstream) refill(ctx context.Context, out *Batch) error {
 
 // Close closes the wrapped source.
 func (u *Upstream) Close() error {
-	if u.err == nil {
+	if u.err == nil || u.err == io.EOF {
 		u.err = errSourceClosed
 	}
 	return u.src.Close()

@@ -271,8 +271,8 @@ func TestADeadlineEndsTheStatementAndNotTheSession(t *testing.T) {
 	hive := live.NewHive(t, "SET hivevar:kept=yes")
 	slow := sleepPerRow(100)
 	for _, query := range []string{
-		"SELECT count(" + slow + ") FROM " + numbers(40), // it is slow to run
-		"SELECT " + slow + " FROM " + numbers(40),        // it is slow to fetch
+		"SELECT " + slow + " AS slept FROM " + numbers(40) + " ORDER BY slept", // it is slow to run
+		"SELECT " + slow + " FROM " + numbers(40),                              // it is slow to fetch
 	} {
 		for _, limit := range []time.Duration{time.Millisecond, 30 * time.Millisecond, time.Second} {
 			ctx, cancel := context.WithTimeout(t.Context(), limit)

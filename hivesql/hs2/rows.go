@@ -159,7 +159,7 @@ func (r *Rows) dropPage() {
 
 // Close implements transfer.Source. Rows that were not read are given up.
 func (r *Rows) Close() error {
-	if r.err == nil {
+	if r.err == nil || r.err == io.EOF {
 		r.err = errors.New("hs2: the rows are closed")
 	}
 	r.dropPage()

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/folder"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
@@ -34,6 +35,9 @@ func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transf
 	if err != nil {
 		return nil, fmt.Errorf("table %s: %w", s.table, err)
 	}
+	if err := claimTarget(p, ledger); err != nil {
+		return nil, fmt.Errorf("table %s: %w", s.table, err)
+	}
 	encoder, err := hivetext.NewEncoder(spoolFormat, p.columns)
 	if err != nil {
 		return nil, fmt.Errorf("table %s: %w", s.table, err)
@@ -45,6 +49,21 @@ func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transf
 		return nil, err
 	}
 	return r, nil
+}
+
+// claimTarget refuses what another branch of a CopyAll overwrites too, since the later commit would win.
+func claimTarget(p *plan, ledger *transfer.Ledger) error {
+	partition := hivesql.Partition{}
+	for key, value := range p.partition {
+		partition[strings.ToLower(key)] = value
+	}
+	target := p.definition.Location + "/" + partition.String()
+
+	owner := transfer.Shared(ledger, target, func() *plan { return p })
+	if owner != p {
+		return errors.New("another branch overwrites the same table or partition, so one's rows would be lost")
+	}
+	return nil
 }
 
 func (r *run) makeSpool(opts Options) (err error) {

@@ -3,6 +3,7 @@ package hiveload_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -155,6 +156,18 @@ func TestALinkIntoTheTablesLocationIsNotLoaded(t *testing.T) {
 	hive := &scriptedHive{columnType: "decimal(5,2)", location: "file:" + location}
 	_, err = hiveload.Load(t.Context(), hive, "t", hiveload.Files{Dir: dir}, nil)
 	if err == nil || !strings.Contains(err.Error(), "would delete") {
+		t.Error(err)
+	}
+}
+
+func TestTwoBranchesCannotOverwriteOneTable(t *testing.T) {
+	hive := &scriptedHive{columnType: "decimal(5,2)", location: "hdfs://warehouse/t"}
+	src := transfertest.NewSource(transfer.Strings("price"), transfertest.Row("1.25"))
+	_, err := transfer.CopyAll(t.Context(), src, nil,
+		transfer.Branch{Sink: hiveload.NewSink(hive, "t", nil)},
+		transfer.Branch{Sink: hiveload.NewSink(hive, "db.T", nil)},
+	)
+	if !strings.Contains(fmt.Sprint(err), "another branch overwrites") || hive.ran("INSERT") {
 		t.Error(err)
 	}
 }

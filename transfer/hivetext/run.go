@@ -33,6 +33,10 @@ func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transf
 		return nil, err
 	}
 
+	if err := r.claimFolder(); err != nil {
+		return nil, err
+	}
+
 	r.draft, err = folder.Begin(ctx, s.dir)
 	if err != nil {
 		return nil, err
@@ -67,6 +71,22 @@ func (s *Sink) encoderFor(schema transfer.Schema) (*Encoder, error) {
 			"the source has %d columns, but %d are given", len(schema), len(columns))
 	}
 	return NewEncoder(s.opts.Format, columns)
+}
+
+// claimedFolders are those that the branches of one CopyAll replace.
+type claimedFolders struct{ dirs []string }
+
+// claimFolder refuses a folder that overlaps another branch's, since the later commit would delete the earlier's rows.
+func (r *run) claimFolder() error {
+	claimed := transfer.Shared(r.ledger, struct{}{}, func() *claimedFolders { return &claimedFolders{} })
+	for _, other := range claimed.dirs {
+		if folder.Contains(other, r.dir) || folder.Contains(r.dir, other) {
+			return fmt.Errorf("another branch replaces %s, so one would delete the other's rows: "+
+				"give each its own folder", other)
+		}
+	}
+	claimed.dirs = append(claimed.dirs, r.dir)
+	return nil
 }
 
 // checkFolder refuses to replace a folder whose files are not ours to delete.

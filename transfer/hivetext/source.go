@@ -260,6 +260,8 @@ func (s *Source) decode(line string) *transfer.RowError {
 // Close implements transfer.Source.
 func (s *Source) Close() error {
 	s.lines.close()
-	s.err = cmp.Or(s.err, errors.New("hivetext: the source is closed"))
+	if s.err == nil || s.err == io.EOF {
+		s.err = errors.New("hivetext: the source is closed")
+	}
 	return nil
 }

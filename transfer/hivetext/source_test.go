@@ -133,3 +133,17 @@ func TestADecimalThatIsNoNumberIsABadRow(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTwoBranchesCannotReplaceOneFolder(t *testing.T) {
+	dir := t.TempDir()
+	for _, second := range []string{dir, filepath.Join(dir, "inner")} {
+		src := transfertest.NewSource(transfer.Strings("a"), transfertest.Row("1"))
+		_, err := transfer.CopyAll(t.Context(), src, nil,
+			transfer.Branch{Sink: hivetext.NewSink(dir, nil)},
+			transfer.Branch{Sink: hivetext.NewSink(second, nil)},
+		)
+		if !strings.Contains(fmt.Sprint(err), "branch 2: another branch replaces") {
+			t.Error(err)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hivebridge/hivebridge/internal/blame"
 	"github.com/hivebridge/hivebridge/internal/mysqlconn"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/mysqlsink/internal/fault"
@@ -162,7 +163,7 @@ func (r *run) withTableName(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("writing to %s: %w", r.table, err)
+	return blame.On(r.ledger, fmt.Errorf("writing to %s: %w", r.table, err))
 }
 
 func (r *run) Stage(ctx context.Context) error {

@@ -35,7 +35,7 @@ const bothTables = "SELECT id, n FROM orders LEFT JOIN items USING (id) ORDER BY
 func TestSinksOnOnePoolShareATransaction(t *testing.T) {
 	db, branches := ordersAndItems(t)
 	_, err := transfer.CopyAll(t.Context(), source("id,n", "1,1;2,-1"), nil, branches...)
-	live.WantError(t, err, "items", "row 2")
+	live.WantError(t, err, "branch 2: writing to items", "row 2")
 	live.Want(t, db.Rows(bothTables), "7,7")
 
 	opts := &transfer.Options{MaxRejects: 1}

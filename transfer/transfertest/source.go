@@ -69,7 +69,7 @@ func (s *Source) addNext(b *transfer.Batch) error {
 
 // Close implements transfer.Source.
 func (s *Source) Close() error {
-	if s.err == nil {
+	if s.err == nil || s.err == io.EOF {
 		s.err = errors.New("transfertest: the source is closed")
 	}
 	return nil

@@ -39,6 +39,13 @@ func TestSource(t *testing.T, want []transfer.Row, open func(*testing.T) transfe
 		}
 		readFails(t, src)
 	})
+	t.Run("does not pass for empty once it is used up and closed", func(t *testing.T) {
+		src := open(t)
+		if _, err := Collect(t.Context(), src); err != nil {
+			t.Fatal(err)
+		}
+		readFails(t, src)
+	})
 	t.Run("closes early and twice", func(t *testing.T) {
 		src := open(t)
 		if err := errors.Join(src.Close(), src.Close()); err != nil {
