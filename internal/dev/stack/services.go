@@ -58,6 +58,7 @@ func services() map[string]service {
 		},
 	}
 	maps.Copy(all, compatServices())
+	maps.Copy(all, warehouseServices())
 	return all
 }
 
