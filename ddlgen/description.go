@@ -130,7 +130,7 @@ func (d *description) finish() *Table {
 	switch {
 	case strings.Contains(tableType, "VIEW"):
 		t.Kind = View
-	case strings.Contains(tableType, "MANAGED"):
+	case strings.Contains(tableType, "MANAGED"), t.isTranslated():
 		t.Kind = Managed
 	}
 	for word, storage := range storageByInputFormat {
@@ -144,11 +144,20 @@ func (d *description) finish() *Table {
 	return t
 }
 
+// isTranslated reports whether Hive 4 was asked for a managed table without transactions.
+// It calls that external, but still deletes its data on DROP.
+func (t *Table) isTranslated() bool {
+	return strings.EqualFold(t.Properties["TRANSLATED_TO_EXTERNAL"], "true") &&
+		strings.EqualFold(t.Properties[purgeProperty], "true")
+}
+
 // replaceSerDeWithText turns the properties of Hive's SerDe for delimited text into a Text format.
 func (t *Table) replaceSerDeWithText() {
 	maps.Copy(t.SerDeProperties, t.Properties) // a table's own properties win
-	if encoding := t.SerDeProperties["serialization.encoding"]; encoding != "" {
-		t.Properties["serialization.encoding"] = encoding // which Text cannot express
+	for _, key := range []string{"serialization.encoding", "hive.serialization.decode.binary.as.base64"} {
+		if value := t.SerDeProperties[key]; value != "" {
+			t.Properties[key] = value // which Text cannot express
+		}
 	}
 
 	t.Text = new(hivetext.FormatOf(t.SerDeProperties))

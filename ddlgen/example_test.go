@@ -31,7 +31,10 @@ func ExampleFromMySQL() {
 	// PARTITIONED BY (
 	//   `dt` STRING
 	// )
-	// STORED AS PARQUET <nil>
+	// STORED AS PARQUET
+	// TBLPROPERTIES (
+	//   'external.table.purge' = 'false'
+	// ) <nil>
 	// [rate: it is kept as text, since Hive's decimals end at 38 digits]
 }
 

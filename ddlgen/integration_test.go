@@ -4,6 +4,7 @@ package ddlgen_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -190,5 +191,19 @@ func TestDriftReachesOldPartitionsAndKeepsTheirValues(t *testing.T) {
 		hive.Do("INSERT INTO " + name + " " + spec + " VALUES (5000000000, 123456789012.25, 300, 'x')")
 		rows := hive.Rows("SELECT * FROM " + name + " ORDER BY a")
 		live.Want(t, rows, "-7,123.45,-1,NULL,old;5000000000,123456789012.25,300,x,old")
+	}
+}
+
+func TestDropDeletesDataOnlyWhereTheDefinitionSaysSo(t *testing.T) {
+	hive := live.NewHive(t)
+	for name, kind := range map[string]ddlgen.Kind{"outside": ddlgen.External, "owned": ddlgen.Managed} {
+		table := ddlgen.Table{Name: name, Kind: kind, Columns: columns("a int"), Location: t.TempDir()}
+		live.Must(t, table.Create(t.Context(), hive))
+		hive.Do("INSERT INTO "+name+" VALUES (1)", "DROP TABLE "+name)
+
+		files, _ := os.ReadDir(table.Location)
+		if (len(files) > 0) != (kind == ddlgen.External) {
+			t.Errorf("%s left %v", name, files)
+		}
 	}
 }

@@ -65,9 +65,15 @@ func (t *Table) render() (string, error) {
 	return strings.Join(clauses, "\n"), nil
 }
 
-// properties returns the table's own, and those that its text format needs.
+// purgeProperty makes DROP delete the data of an external table. A server can make that its default.
+const purgeProperty = "external.table.purge"
+
+// properties returns the table's own, and those that its kind and its text format need.
 func (t *Table) properties() map[string]string {
 	properties := map[string]string{}
+	if t.Kind == External {
+		properties[purgeProperty] = "false"
+	}
 	maps.Copy(properties, t.Properties)
 	if t.Text != nil && t.Text.HeaderLines > 0 {
 		properties["skip.header.line.count"] = strconv.Itoa(t.Text.HeaderLines)

@@ -50,7 +50,10 @@ func hasColumn(columns []hivesql.Column, name string) bool { return columnIndex(
 // Kind says who owns a table's data.
 type Kind int
 
-// The kinds of table.
+// The kinds of table. Each means the same on Hive 2, 3 and 4.
+//
+// An External table gets external.table.purge=false, unless its Properties say otherwise.
+// Whether a Managed table is transactional is the server's default, unless its Properties say.
 const (
 	External  Kind = iota // DROP leaves the data
 	Managed               // DROP deletes the data

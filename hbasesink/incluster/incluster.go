@@ -108,8 +108,6 @@ func (in *Insert) plan() (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A server can make purging the default, and the DROP would then delete the HBase table.
-	table.Properties["external.table.purge"] = "false"
 	create, err := table.SQL()
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package hs2
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/beltran/gohive/hiveserver"
@@ -98,22 +99,39 @@ func (p *pendingCall) wait(ctx context.Context) error {
 	}
 }
 
-// cancel needs no lock, since it uses a connection of its own.
+// cancel needs no lock, since it uses connections of its own.
+//
+// Behind a load balancer each may reach another server, so it tries a few. If none knows the statement,
+// freeing it on the session's own connection stops it, only later.
 func (o *operation) cancel(ctx context.Context) error {
+	const maxConnections = 8
+	for range maxConnections {
+		wrongServer, err := o.cancelOnce(ctx)
+		if !wrongServer {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *operation) cancelOnce(ctx context.Context) (wrongServer bool, err error) {
 	s := o.session
 	// Over HTTP each call has a connection, and the cookies must go along to reach the same server.
 	second := s.link
 	if !s.server.http {
-		var err error
 		second, err = s.server.dial(ctx)
 		if err != nil {
-			return err
+			return false, err
 		}
 		defer second.close()
 	}
-	// The status is of no interest: a statement that has just finished cannot be cancelled.
-	_, err := api(second).CancelOperation(ctx, &hiveserver.TCancelOperationReq{OperationHandle: o.handle})
-	return err
+
+	reply, err := api(second).CancelOperation(ctx, &hiveserver.TCancelOperationReq{OperationHandle: o.handle})
+	if err != nil || reply.Status == nil {
+		return false, err
+	}
+	// Any other refusal is of no interest: a statement that has just finished cannot be cancelled.
+	return strings.Contains(reply.Status.GetErrorMessage(), "Invalid OperationHandle"), nil
 }
 
 // free lets the server drop the statement. A failure changes no result, and the session's end drops it too.

@@ -152,14 +152,14 @@ func TestAScriptSharesASessionAndStopsAtItsFirstFailure(t *testing.T) {
 	hive := live.NewHive(t)
 	var log strings.Builder
 	opts := &hs2.Options{OnLog: func(line string) { log.WriteString(line) }}
-	session := open(t, hive.URL+"?my.setting=a#x=b", opts)
+	session := open(t, hive.URL+"?mapred.job.name=a#x=b", opts)
 
 	y := "c;d"
 	if onSpark() { // which takes no semicolon in a setting
 		y = "c d"
 	}
 	script, err := hivesql.RenderScript("SET hivevar:y={$y};\n"+
-		"SELECT '${hiveconf:my.setting}${x}${y}', -- x;\n"+
+		"SELECT '${hiveconf:mapred.job.name}${x}${y}', -- x;\n"+
 		"current_database();\n"+
 		"SELECT * FROM missing;\n"+
 		"CREATE TABLE never (a int)",
@@ -316,4 +316,19 @@ func TestTypedValuesMeanWhatTheySay(t *testing.T) {
 	})
 	live.Must(t, err)
 	live.Want(t, live.NewHive(t).Rows(query), "2024-01-02,2024-01-02 03:04:05,6,true")
+}
+
+func TestAServerThatCompilesInTheBackgroundGivesItsRows(t *testing.T) {
+	hive := live.NewHive(t)
+	const setting = "SET hive.server2.async.exec.async.compile=true"
+	if live.Server(stack.Hive) == stack.HiveACID {
+		live.WantError(t, hive.Exec(t.Context(), setting), "Cannot modify")
+		return
+	}
+	hive.Do(setting, "CREATE TABLE t (a int)")
+
+	live.Want(t, hive.Rows("SELECT 1, 'a'"), "1,a")
+	if _, err := hive.QueryAll(t.Context(), "SELECT * FROM nowhere"); !errors.Is(err, transfer.ErrNoTable) {
+		t.Error(err)
+	}
 }

@@ -1,6 +1,7 @@
 package hs2
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -26,6 +27,9 @@ const (
 type operation struct {
 	session *Session
 	handle  *hiveserver.TOperationHandle // nil until the server has compiled the statement
+
+	// hasResult is known only at the statement's end, if the server compiles in the background.
+	hasResult bool
 
 	// ended is set once the statement is being closed or stopped. From then on the handle belongs to that work.
 	ended bool
@@ -79,6 +83,7 @@ func (o *operation) poll(ctx context.Context) (finished bool, err error) {
 
 	switch *reply.OperationState {
 	case hiveserver.TOperationState_FINISHED_STATE:
+		o.hasResult = o.handle.HasResultSet || reply.GetHasResultSet()
 		return true, nil
 	case hiveserver.TOperationState_INITIALIZED_STATE,
 		hiveserver.TOperationState_PENDING_STATE,
@@ -122,12 +127,23 @@ func (o *operation) fetch(
 ) (*hiveserver.TFetchResultsResp, error) {
 	reply, err := call(ctx, o, func(ctx context.Context, hive service) (*hiveserver.TFetchResultsResp, error) {
 		request := &hiveserver.TFetchResultsReq{OperationHandle: o.handle, MaxRows: int64(maxRows), FetchType: what}
-		return checked(hive.FetchResults(withSpill(ctx, overflow), request))
+		reply, err := hive.FetchResults(withSpill(ctx, overflow), request)
+		if err == nil && isStillExecuting(reply) {
+			// Impala answers so while its first rows are not ready.
+			reply.HasMoreRows = new(true)
+			reply.Results = cmp.Or(reply.Results, &hiveserver.TRowSet{})
+			return reply, nil
+		}
+		return checked(reply, err)
 	})
 	if err == nil && reply.Results == nil {
 		return nil, errors.New("the reply from Hive has no rows part")
 	}
 	return reply, err
+}
+
+func isStillExecuting(reply *hiveserver.TFetchResultsResp) bool {
+	return reply.Status != nil && reply.Status.StatusCode == hiveserver.TStatusCode_STILL_EXECUTING_STATUS
 }
 
 func (o *operation) metadata(ctx context.Context) (*hiveserver.TGetResultSetMetadataResp, error) {

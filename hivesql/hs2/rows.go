@@ -10,6 +10,7 @@ import (
 	"github.com/beltran/gohive/hiveserver"
 
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/retry"
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
@@ -48,7 +49,7 @@ type page struct {
 
 func newRows(ctx context.Context, op *operation) (*Rows, error) {
 	r := &Rows{op: op, fetchSize: firstFetchRows}
-	if op.handle.HasResultSet {
+	if op.hasResult {
 		reply, err := op.metadata(ctx)
 		if err != nil {
 			return nil, err
@@ -87,9 +88,12 @@ func (r *Rows) Read(ctx context.Context, b *transfer.Batch) error {
 }
 
 func (r *Rows) read(ctx context.Context, b *transfer.Batch) error {
-	for r.page.next == r.page.rows {
+	for pause := firstPollPause; r.page.next == r.page.rows; pause = min(2*pause, lastPollPause) {
 		if err := r.fetch(ctx); err != nil {
 			return err
+		}
+		if r.page.rows == 0 {
+			_ = retry.Sleep(ctx, pause) // the next fetch sees a cancellation, and stops the statement
 		}
 	}
 
@@ -123,10 +127,13 @@ func (r *Rows) fetch(ctx context.Context) error {
 	}
 
 	// Servers say that there are no more rows while there are, so only an empty fetch ends the result.
-	if r.page.rows == 0 && !reply.GetHasMoreRows() {
+	if r.page.rows == 0 {
+		if reply.GetHasMoreRows() {
+			return nil
+		}
 		return io.EOF
 	}
-	bytesPerRow := 1 + bytes/max(1, r.page.rows)
+	bytesPerRow := 1 + bytes/r.page.rows
 	r.fetchSize = max(1, min(fetchBytes/bytesPerRow, maxFetchGrowth*r.fetchSize, maxFetchRows))
 	return nil
 }

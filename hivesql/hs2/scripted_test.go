@@ -32,6 +32,20 @@ func TestOnlyAnEmptyLastFetchEndsAResult(t *testing.T) {
 	live.Want(t, rows, "a;b")
 }
 
+func TestAFetchThatIsStillExecutingIsRepeated(t *testing.T) {
+	const notYet = ts.TStatusCode_STILL_EXECUTING_STATUS
+	url := serveFetches(t,
+		withStatus(notYet, &ts.TFetchResultsResp{}),
+		page("a"),
+		withStatus(notYet, lastPage()),
+		page("b"),
+		lastPage())
+
+	rows, err := open(t, url, nil).QueryAll(t.Context(), "q")
+	live.Must(t, err)
+	live.Want(t, rows, "a;b")
+}
+
 func TestAResultCutShortIsAnError(t *testing.T) {
 	twoColumns := slices.Repeat(page().Results.Columns, 2)
 	for name, reply := range map[string]*ts.TFetchResultsResp{

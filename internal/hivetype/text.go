@@ -28,6 +28,14 @@ func AppendText(b []byte, v transfer.Value) []byte {
 	return v.Append(b)
 }
 
+// DecodeBinary reads the Base64 of a binary value. Hive 4 writes it without padding, and earlier versions with.
+func DecodeBinary(text string) ([]byte, error) {
+	if strings.HasSuffix(text, "=") {
+		return base64.StdEncoding.DecodeString(text)
+	}
+	return base64.RawStdEncoding.Strict().DecodeString(text)
+}
+
 // ParseText reads text as Hive does, except that what Hive would turn into NULL or round is an error.
 // Only an empty field of a type that cannot be empty is NULL.
 func (s *Scalar) ParseText(text string) (transfer.Value, error) {
@@ -39,7 +47,7 @@ func (s *Scalar) ParseText(text string) (transfer.Value, error) {
 	case s.Kind == transfer.KindString:
 		// Any text is a string.
 	case s.Kind == transfer.KindBytes:
-		data, err := base64.StdEncoding.DecodeString(text)
+		data, err := DecodeBinary(text)
 		v = transfer.Bytes(data)
 		valid = err == nil
 	case text == "":

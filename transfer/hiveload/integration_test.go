@@ -106,7 +106,7 @@ func TestLoadOverwritesOnlyWhenAllIsWell(t *testing.T) {
 		"holds the delimiter":      load(hive, "1|a,b\n", hiveload.Files{}, day),
 		"blank lines":              load(hive, "1|a\n\n", hiveload.Files{}, day),
 		"not the 2 expected":       load(hive, "1|a\n", hiveload.Files{Rows: new(int64(2))}, day),
-		"Hive counts [[0]]":        load(miscounting{hive}, "1|a\n", hiveload.Files{}, day),
+		"Hive counts 0,":           load(miscounting{hive}, "1|a\n", hiveload.Files{}, day),
 		"no rows to write":         load(hive, "", hiveload.Files{}, day),
 		"name gets no value":       load(hive, "1\n", hiveload.Files{Columns: []string{"id"}}, day),
 		`no column "age"`:          load(hive, "1|a\n", hiveload.Files{Columns: []string{"id", "age"}}, day),

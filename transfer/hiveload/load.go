@@ -39,6 +39,7 @@ func Load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts
 }
 
 // Check does those checks of [Load] that read no file, so that a job can fail before it makes the files.
+// On a server with authorisation, that includes staging an empty file.
 func Check(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts *Options) error {
 	if _, err := planFiles(ctx, hive, table, files, *cmp.Or(opts, &Options{})); err != nil {
 		return fmt.Errorf("table %s: %w", table, err)
@@ -51,7 +52,10 @@ func planFiles(ctx context.Context, hive ddlgen.Hive, table string, files Files,
 	if err != nil {
 		return nil, err
 	}
-	return p, p.checkApart(files.Dir)
+	if err := p.checkApart(files.Dir); err != nil {
+		return nil, err
+	}
+	return p, checkRights(ctx, hive, p, opts, opts.logger())
 }
 
 func load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts Options) (int64, error) {
@@ -59,18 +63,21 @@ func load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts
 	if err != nil {
 		return 0, err
 	}
-	checked, err := checkFiles(ctx, p, files)
+	clock, err := newClockCheck(ctx, hive, p, opts.logger())
 	if err != nil {
 		return 0, err
 	}
-	ledger := transfer.NewLedger(nil)
+	checked, err := checkFiles(ctx, p, clock, files)
+	if err != nil {
+		return 0, err
+	}
 	if checked.rows == 0 {
-		if err := ledger.CheckEmpty(opts.AllowEmpty); err != nil {
+		if err := transfer.NewLedger(nil).CheckEmpty(opts.AllowEmpty); err != nil {
 			return 0, err
 		}
 	}
 
-	s := newStaging(hive, p, opts, ledger)
+	s := newStaging(hive, p, opts, opts.logger())
 	defer func() {
 		cleanup, cancel := grace.Cleanup(ctx)
 		defer cancel()
@@ -82,7 +89,7 @@ func load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts
 	if err := checked.checkUnchanged(); err != nil {
 		return 0, err
 	}
-	return checked.rows, s.overwrite(ctx)
+	return checked.rows, s.overwrite(ctx, checked.rows)
 }
 
 // checkedFiles are files whose every value fits the table.
@@ -93,7 +100,7 @@ type checkedFiles struct {
 }
 
 // checkFiles reads the files as the table's types, since Hive would turn what does not fit into NULL.
-func checkFiles(ctx context.Context, p *plan, files Files) (*checkedFiles, error) {
+func checkFiles(ctx context.Context, p *plan, clock *clockCheck, files Files) (*checkedFiles, error) {
 	if _, err := os.Stat(files.Dir); err != nil {
 		return nil, err
 	}
@@ -119,7 +126,7 @@ func checkFiles(ctx context.Context, p *plan, files Files) (*checkedFiles, error
 		checked.before = append(checked.before, info)
 	}
 
-	stats, err := transfer.Copy(ctx, storableCheck{p}, src, nil)
+	stats, err := transfer.Copy(ctx, storableCheck{plan: p, clock: clock}, src, nil)
 	switch {
 	case err != nil:
 		return nil, err
@@ -149,15 +156,21 @@ func (c *checkedFiles) checkUnchanged() error {
 }
 
 // storableCheck is a sink that keeps nothing, and fails at the first row that the table cannot store.
-type storableCheck struct{ plan *plan }
+type storableCheck struct {
+	plan  *plan
+	clock *clockCheck
+}
 
 func (storableCheck) Begin(context.Context, transfer.Schema, *transfer.Ledger) error { return nil }
 func (storableCheck) Commit(context.Context) error                                   { return nil }
 func (storableCheck) Abort(context.Context) error                                    { return nil }
 
-func (c storableCheck) Write(_ context.Context, b *transfer.Batch) error {
+func (c storableCheck) Write(ctx context.Context, b *transfer.Batch) error {
 	for i := range b.Len() {
 		err := c.plan.checkStorable(b.Row(i))
+		if err == nil {
+			err = c.clock.check(ctx, b.Row(i))
+		}
 		if bad, ok := errors.AsType[*transfer.RowError](err); ok {
 			bad.Origin = b.Origin(i)
 			bad.Row = b.Row(i)

@@ -1,6 +1,7 @@
 package hiveload
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"log/slog"
@@ -28,6 +29,9 @@ type Options struct {
 	AllowEmpty bool
 	// SpoolDir is where a Sink keeps its rows until Commit. The default is os.TempDir.
 	SpoolDir string
-	// Logger hears of what a load could not clean up. A Sink's default is the logger of its run.
+	// Logger hears of a safeguard that the server forbids, and of what a load could not clean up.
+	// A Sink's default is the logger of its run.
 	Logger *slog.Logger
 }
+
+func (o Options) logger() *slog.Logger { return cmp.Or(o.Logger, slog.New(slog.DiscardHandler)) }

@@ -2,7 +2,9 @@ package hiveload
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"github.com/hivebridge/hivebridge/internal/errkind"
 	"github.com/hivebridge/hivebridge/internal/folder"
 	"github.com/hivebridge/hivebridge/internal/hivetype"
+	"github.com/hivebridge/hivebridge/internal/sqlscan"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
@@ -28,9 +31,15 @@ type plan struct {
 	request
 	definition *ddlgen.Table
 	location   string           // of the table, or of the partition if that exists
-	into       string           // the table and partition, as SQL
 	columns    []hivesql.Column // in the order of the fields
 	fieldFor   []int            // the field that fills each of the table's columns
+
+	isNewPartition bool
+
+	// The target as SQL. Without a partition, spec and where are empty.
+	quotedTable string
+	spec        string // the PARTITION clause
+	where       string // a WHERE clause for the same rows
 
 	// For a table that is itself text, each row is encoded on trial into line.
 	textEncoder *hivetext.Encoder
@@ -80,23 +89,35 @@ func (p *plan) choosePartition() error {
 	if len(keys) != len(p.partition) {
 		return fmt.Errorf("its partition columns are %v, and the partition given is %q", keys.Names(), p.partition)
 	}
-	for key, value := range p.partition {
+	var conditions []string
+	for _, key := range slices.Sorted(maps.Keys(p.partition)) {
 		i, err := keys.Index(key)
 		if err != nil {
 			return fmt.Errorf("the partition: %w", err)
 		}
-		if err := checkPartitionValue(p.definition.PartitionedBy[i].Type, value); err != nil {
+		column := p.definition.PartitionedBy[i]
+		if err := checkPartitionValue(column.Type, p.partition[key]); err != nil {
 			return fmt.Errorf("partition column %s: %w", key, err)
 		}
+		conditions = append(conditions, partitionCondition(column, p.partition[key]))
+	}
+	if len(conditions) > 0 {
+		p.where = " WHERE " + strings.Join(conditions, " AND ")
 	}
 
-	quoted, err := hivesql.QuoteTable(p.table)
-	if err != nil {
-		return err
+	var tableErr, specErr error
+	p.quotedTable, tableErr = hivesql.QuoteTable(p.table)
+	p.spec, specErr = p.partition.Spec()
+	return errors.Join(tableErr, specErr)
+}
+
+// partitionCondition casts the value, since Hive would compare a number with a string as two doubles.
+func partitionCondition(column hivesql.Column, value string) string {
+	name := sqlscan.Backtick(column.Name)
+	if column.Type == "string" {
+		return name + " = " + hivesql.Quote(value)
 	}
-	spec, err := p.partition.Spec()
-	p.into = quoted + " " + spec
-	return err
+	return fmt.Sprintf("%s = CAST(%s AS %s)", name, hivesql.Quote(value), column.Type)
 }
 
 func checkPartitionValue(columnType hivesql.Type, value string) error {
@@ -140,6 +161,7 @@ func (p *plan) matchColumns() error {
 // It refuses one that an ALTER TABLE without CASCADE has left behind, whose new columns would read as NULL.
 func (p *plan) usePartition(existing *ddlgen.Table) error {
 	if existing == nil {
+		p.isNewPartition = true
 		return nil
 	}
 	p.location = existing.Location
@@ -195,5 +217,18 @@ func (p *plan) overwriteSQL(stagingTable string) string {
 	for _, field := range p.fieldFor {
 		fields = append(fields, fieldName(field))
 	}
-	return fmt.Sprintf("INSERT OVERWRITE TABLE %s SELECT %s FROM %s", p.into, strings.Join(fields, ", "), stagingTable)
+	return fmt.Sprintf("INSERT OVERWRITE TABLE %s %s SELECT %s FROM %s",
+		p.quotedTable, p.spec, strings.Join(fields, ", "), stagingTable)
+}
+
+func (p *plan) isTransactional() bool {
+	return strings.EqualFold(p.definition.Properties["transactional"], "true")
+}
+
+// emptySQL empties a transactional target. DELETE needs fewer rights, but an insert-only table refuses it.
+func (p *plan) emptySQL() string {
+	if strings.EqualFold(p.definition.Properties["transactional_properties"], "insert_only") {
+		return "TRUNCATE TABLE " + p.quotedTable + " " + p.spec
+	}
+	return "DELETE FROM " + p.quotedTable + p.where
 }

@@ -3,11 +3,8 @@ package hiveload
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/hivesql"
@@ -25,29 +22,48 @@ type run struct {
 	ledger  *transfer.Ledger
 	staging *staging
 	encoder *hivetext.Encoder
-	scratch *folder.Scratch
+	clock   *clockCheck
+	spool   *spool
 	parts   folder.Parts
 	rows    folder.RowWriter
 }
 
 func (s *Sink) begin(ctx context.Context, schema transfer.Schema, ledger *transfer.Ledger) (transfer.Run, error) {
+	r, err := s.newRun(ctx, schema, ledger)
+	if err != nil {
+		return nil, fmt.Errorf("table %s: %w", s.table, err)
+	}
+	return r, nil
+}
+
+func (s *Sink) newRun(ctx context.Context, schema transfer.Schema, ledger *transfer.Ledger) (*run, error) {
 	p, err := readPlan(ctx, s.hive, request{table: s.table, partition: s.opts.Partition, fields: schema.Names()})
 	if err != nil {
-		return nil, fmt.Errorf("table %s: %w", s.table, err)
-	}
-	if err := claimTarget(p, ledger); err != nil {
-		return nil, fmt.Errorf("table %s: %w", s.table, err)
-	}
-	encoder, err := hivetext.NewEncoder(spoolFormat, p.columns)
-	if err != nil {
-		return nil, fmt.Errorf("table %s: %w", s.table, err)
-	}
-
-	r := &run{plan: p, ledger: ledger, encoder: encoder, staging: newStaging(s.hive, p, s.opts, ledger)}
-	r.rows = folder.RowWriter{Parts: &r.parts, Ledger: ledger, Encode: r.encode}
-	if err := r.makeSpool(s.opts); err != nil {
 		return nil, err
 	}
+	if err := claimTarget(p, ledger); err != nil {
+		return nil, err
+	}
+	logger := cmp.Or(s.opts.Logger, ledger.Logger())
+	if err := checkRights(ctx, s.hive, p, s.opts, logger); err != nil {
+		return nil, err
+	}
+
+	r := &run{plan: p, ledger: ledger, staging: newStaging(s.hive, p, s.opts, logger)}
+	r.rows = folder.RowWriter{Parts: &r.parts, Ledger: ledger}
+	r.encoder, err = hivetext.NewEncoder(spoolFormat, p.columns)
+	if err != nil {
+		return nil, err
+	}
+	r.clock, err = newClockCheck(ctx, s.hive, p, logger)
+	if err != nil {
+		return nil, err
+	}
+	r.spool, err = newSpool(s.opts)
+	if err != nil {
+		return nil, err
+	}
+	r.parts.Dir = r.spool.dir
 	return r, nil
 }
 
@@ -66,32 +82,18 @@ func claimTarget(p *plan, ledger *transfer.Ledger) error {
 	return nil
 }
 
-func (r *run) makeSpool(opts Options) (err error) {
-	r.scratch, err = folder.NewScratch(cmp.Or(opts.SpoolDir, os.TempDir()), "hivebridge")
-	if err != nil {
-		return err
+func (r *run) Write(ctx context.Context, b *transfer.Batch) error {
+	r.rows.Encode = func(lines []byte, row transfer.Row) ([]byte, error) {
+		if err := r.plan.checkStorable(row); err != nil {
+			return lines, err
+		}
+		if err := r.clock.check(ctx, row); err != nil {
+			return lines, err
+		}
+		return r.encoder.Append(lines, row)
 	}
-	mode := ownerOnly
-	if opts.HDFS == nil {
-		mode = unlisted // HiveServer2 reads these very files, maybe as another user
-	}
-	r.parts.Dir = filepath.Join(r.scratch.Path, rand.Text())
-
-	err = errors.Join(os.Chmod(r.scratch.Path, mode), os.Mkdir(r.parts.Dir, 0o755))
-	if err != nil {
-		return errors.Join(err, r.scratch.Close())
-	}
-	return nil
+	return r.rows.Write(b)
 }
-
-func (r *run) encode(lines []byte, row transfer.Row) ([]byte, error) {
-	if err := r.plan.checkStorable(row); err != nil {
-		return lines, err
-	}
-	return r.encoder.Append(lines, row)
-}
-
-func (r *run) Write(_ context.Context, b *transfer.Batch) error { return r.rows.Write(b) }
 
 func (r *run) Stage(ctx context.Context) error {
 	if err := r.stage(ctx); err != nil {
@@ -137,7 +139,10 @@ func (r *run) checkNoInputs() error {
 
 func (r *run) Commit(ctx context.Context) error {
 	r.ledger.Report(transfer.Progress{Phase: transfer.PhaseCommitting, Total: r.rows.Written})
-	if err := r.staging.overwrite(ctx); err != nil {
+	if err := r.staging.overwrite(ctx, r.rows.Written); err != nil {
+		if r.staging.overwritten {
+			r.ledger.Kept(r.rows.Written)
+		}
 		return fmt.Errorf("loading %s: %w", r.plan.table, err)
 	}
 	r.ledger.Committed(r.rows.Written)
@@ -147,5 +152,5 @@ func (r *run) Commit(ctx context.Context) error {
 func (r *run) Close(ctx context.Context) error {
 	r.staging.cleanUp(ctx)
 	r.parts.Abandon()
-	return r.scratch.Close()
+	return r.spool.Close()
 }

@@ -3,6 +3,7 @@ package hiveload
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
@@ -18,6 +19,19 @@ const (
 	closeOnDisconnect = "hive.server2.close.session.on.disconnect"
 )
 
+// authorisation is the setting that says whether Hive checks its users' rights.
+const authorisation = "hive.security.authorization.enabled"
+
+// readSetting returns "" for a setting that the server does not have.
+func readSetting(ctx context.Context, hive ddlgen.Hive, name string) (string, error) {
+	shown, err := hive.QueryAll(ctx, "SET "+name)
+	if err != nil || len(shown) != 1 {
+		return "", err
+	}
+	_, value, _ := strings.Cut(shown[0][0].Text(), "=")
+	return strings.TrimSpace(value), nil
+}
+
 // settings changes the caller's session, and remembers how to put it back.
 type settings struct {
 	hive  ddlgen.Hive
@@ -26,11 +40,11 @@ type settings struct {
 
 func (s *settings) switchOff(ctx context.Context, names ...string) error {
 	for _, name := range names {
-		shown, err := s.hive.QueryAll(ctx, "SET "+name)
+		value, err := readSetting(ctx, s.hive, name)
 		if err != nil {
 			return err
 		}
-		if len(shown) != 1 || !strings.EqualFold(shown[0][0].Text(), name+"=true") {
+		if !strings.EqualFold(value, "true") {
 			continue
 		}
 
@@ -40,7 +54,7 @@ func (s *settings) switchOff(ctx context.Context, names ...string) error {
 			s.wasOn = append(s.wasOn, name)
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("a load needs %s=false: %w", name, err)
 		}
 	}
 	return nil

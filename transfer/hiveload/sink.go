@@ -34,7 +34,7 @@ func (s *Sink) Begin(ctx context.Context, schema transfer.Schema, ledger *transf
 // Write implements transfer.Sink.
 func (s *Sink) Write(ctx context.Context, b *transfer.Batch) error { return s.cycle.Write(ctx, b) }
 
-// Stage implements transfer.Stager. It has Hive count the rows, and leaves only the INSERT OVERWRITE to Commit.
+// Stage implements transfer.Stager. It has Hive count the rows, and leaves only the overwrite to Commit.
 func (s *Sink) Stage(ctx context.Context) error { return s.cycle.Stage(ctx) }
 
 // Commit implements transfer.Sink.

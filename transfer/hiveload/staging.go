@@ -16,7 +16,6 @@ import (
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/grace"
-	"github.com/hivebridge/hivebridge/transfer"
 )
 
 // A staging takes checked files through a temporary table into the target.
@@ -29,6 +28,9 @@ type staging struct {
 	settings settings
 	table    string // the name of the temporary table
 
+	// overwritten is set once the target has the new rows, even if their count then fails.
+	overwritten bool
+
 	// These say what cleanUp has to do.
 	hdfsDir      string
 	created      bool // the temporary table may exist
@@ -36,14 +38,14 @@ type staging struct {
 	stillRunning bool // the connection was lost during the overwrite
 }
 
-func newStaging(hive ddlgen.Hive, p *plan, opts Options, ledger *transfer.Ledger) *staging {
+func newStaging(hive ddlgen.Hive, p *plan, opts Options, logger *slog.Logger) *staging {
 	return &staging{
 		hive:     hive,
 		plan:     p,
 		opts:     opts,
-		logger:   cmp.Or(opts.Logger, ledger.Logger()),
+		logger:   logger,
 		settings: settings{hive: hive},
-		table:    "hivebridge_staging_" + strings.ToLower(rand.Text()),
+		table:    temporaryName("staging"),
 	}
 }
 
@@ -54,11 +56,16 @@ func (s *staging) exec(ctx context.Context, sql string) error {
 
 // stage puts the files into the temporary table, and checks that Hive sees as many rows as we did.
 func (s *staging) stage(ctx context.Context, files Files, rows int64) error {
+	return s.place(ctx, files, func(ctx context.Context) error { return s.checkCount(ctx, rows) })
+}
+
+// place puts the files into the temporary table. tryReading fails if Hive cannot read them there.
+func (s *staging) place(ctx context.Context, files Files, tryReading func(context.Context) error) error {
 	if err := s.settings.switchOff(ctx, countFromStatistics, vectorizedReading); err != nil {
 		return err
 	}
 	if s.opts.HDFS != nil {
-		return s.stageOnHDFS(ctx, files, rows)
+		return s.placeOnHDFS(ctx, files, tryReading)
 	}
 
 	if err := s.create(ctx, s.plan.stagingTable(s.table, files.Format)); err != nil {
@@ -69,7 +76,7 @@ func (s *staging) stage(ctx context.Context, files Files, rows int64) error {
 			return fmt.Errorf("%w (without HDFS, HiveServer2 must be able to read %s on its own disk)", err, files.Dir)
 		}
 	}
-	return s.checkCount(ctx, rows)
+	return tryReading(ctx)
 }
 
 func (s *staging) create(ctx context.Context, table ddlgen.Table) error {
@@ -96,14 +103,26 @@ func (s *staging) loadLocal(ctx context.Context, file string) error {
 }
 
 func (s *staging) checkCount(ctx context.Context, rows int64) error {
-	counted, err := s.hive.QueryAll(ctx, "SELECT count(*) FROM "+s.table)
+	counted, err := s.count(ctx, s.table)
 	if err != nil {
 		return err
 	}
-	if len(counted) != 1 || counted[0][0] != transfer.Int(rows) {
-		return fmt.Errorf("the files have %d rows, but Hive counts %v, so nothing was overwritten", rows, counted)
+	if counted != rows {
+		return fmt.Errorf("the files have %d rows, but Hive counts %d, so nothing was overwritten", rows, counted)
 	}
 	return nil
+}
+
+// count takes what follows FROM.
+func (s *staging) count(ctx context.Context, from string) (int64, error) {
+	result, err := s.hive.QueryAll(ctx, "SELECT count(*) FROM "+from)
+	if err != nil {
+		return 0, err
+	}
+	if len(result) != 1 {
+		return 0, fmt.Errorf("a count came as %d rows", len(result))
+	}
+	return result[0][0].Int64()
 }
 
 // A modeSetter is an HDFS that can keep a folder from other users.
@@ -117,8 +136,8 @@ const (
 	unlisted  fs.FileMode = 0o711 // others can read only what they know the name of
 )
 
-// stageOnHDFS keeps the files to their owner if Hive can read them so, and otherwise only hides them.
-func (s *staging) stageOnHDFS(ctx context.Context, files Files, rows int64) error {
+// placeOnHDFS keeps the files to their owner if Hive can read them so, and otherwise only hides them.
+func (s *staging) placeOnHDFS(ctx context.Context, files Files, tryReading func(context.Context) error) error {
 	s.hdfsDir = path.Join(cmp.Or(s.opts.StagingDir, "/tmp"), s.table)
 	filesDir := s.hdfsDir
 	modes, canHide := s.opts.HDFS.(modeSetter)
@@ -136,15 +155,15 @@ func (s *staging) stageOnHDFS(ctx context.Context, files Files, rows int64) erro
 	table := s.plan.stagingTable(s.table, files.Format)
 	table.Location = uri
 	table.IfNotExists = true
-	createAndCount := func() error {
+	createAndRead := func() error {
 		if err := s.create(ctx, table); err != nil {
 			return err
 		}
-		return s.checkCount(ctx, rows)
+		return tryReading(ctx)
 	}
 
 	// Who reads for Hive depends on its engine and its settings, and a refusal has many wordings. So we try.
-	err = createAndCount()
+	err = createAndRead()
 	if err == nil || !canHide || ctx.Err() != nil {
 		return err
 	}
@@ -152,55 +171,10 @@ func (s *staging) stageOnHDFS(ctx context.Context, files Files, rows int64) erro
 	if modeErr := modes.SetMode(ctx, s.hdfsDir, unlisted); modeErr != nil {
 		return errors.Join(err, modeErr)
 	}
-	return createAndCount()
+	return createAndRead()
 }
 
-// overwrite lets nothing stop its statement. Hive ends that by deleting the old files and moving the new ones in,
-// and if it is cancelled or loses its session just then, it leaves the target half empty.
-func (s *staging) overwrite(ctx context.Context) error {
-	now, err := readPlan(ctx, s.hive, s.plan.request)
-	if err != nil {
-		return err
-	}
-	if err := s.plan.checkSame(now); err != nil {
-		return err
-	}
-
-	// Another sink on this session may have switched it on again since this one was staged.
-	if err := s.settings.switchOff(ctx, vectorizedReading); err != nil {
-		return err
-	}
-	if err := s.settings.switchOff(ctx, closeOnDisconnect); err != nil && ctx.Err() == nil {
-		// A server can forbid the setting. The load is then only less safe.
-		s.logger.WarnContext(ctx, "a lost connection could stop the overwrite halfway", "cause", err)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-
-	ctx = context.WithoutCancel(ctx)
-	s.overwriteRan = true
-	err = s.exec(ctx, s.plan.overwriteSQL(s.table))
-	if err == nil || s.sessionAnswers(ctx) {
-		return err
-	}
-
-	s.stillRunning = true
-	err = fmt.Errorf("%w; Hive may still finish the overwrite, so let it end before a rerun", err)
-	if s.hdfsDir != "" {
-		return fmt.Errorf("%w, and then delete %s on HDFS", err, s.hdfsDir)
-	}
-	return err
-}
-
-// sessionAnswers tells a statement that has failed from one that we have lost sight of.
-func (s *staging) sessionAnswers(ctx context.Context) bool {
-	ctx, cancel := grace.Detach(ctx)
-	defer cancel()
-	return s.exec(ctx, "SET "+closeOnDisconnect) == nil
-}
-
-// cleanUp only logs its failures, since the outcome is settled. The temporary table goes when the session ends.
+// cleanUp only logs its failures, since the outcome is settled.
 func (s *staging) cleanUp(ctx context.Context) {
 	if s.stillRunning {
 		return // without its input, the statement could overwrite the target with nothing
@@ -222,8 +196,6 @@ func (s *staging) cleanUp(ctx context.Context) {
 		s.logger.WarnContext(ctx, "the session's settings were not put back", "cause", err)
 	}
 	if s.created {
-		if err := s.exec(ctx, "DROP TABLE IF EXISTS "+s.table); err != nil {
-			s.logger.WarnContext(ctx, "a temporary table stays until the session ends", "table", s.table, "cause", err)
-		}
+		dropTemporary(ctx, s.hive, s.table, s.logger)
 	}
 }

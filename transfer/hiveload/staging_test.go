@@ -48,6 +48,8 @@ func (h *scriptedHive) QueryAll(ctx context.Context, sql string) ([]transfer.Row
 		}, nil
 	case strings.HasPrefix(sql, "SELECT count"):
 		return []transfer.Row{{transfer.Int(1)}}, nil
+	case sql == "SET hive.security.authorization.enabled":
+		return []transfer.Row{transfertest.Row("hive.security.authorization.enabled=false")}, nil
 	case strings.HasPrefix(sql, "SET"):
 		return []transfer.Row{transfertest.Row(strings.TrimPrefix(sql, "SET ") + "=true")}, nil
 	}

@@ -186,6 +186,13 @@ func TestSourceRefusesWhatHiveWouldReadAsNull(t *testing.T) {
 	}
 }
 
+func TestSourceReadsBinaryWithOrWithoutPadding(t *testing.T) {
+	columns := []hivesql.Column{{Name: "v", Type: "binary"}}
+	rows, err := read(t, hivetext.Files{FS: files("a", "YQ==\nYQ\nYWI=\nYWI\nYWJj\n"), Columns: columns}, nil)
+	live.Must(t, err)
+	live.Want(t, rows, "a;a;ab;ab;abc")
+}
+
 func TestSourceReadsChosenColumnsAndPartitions(t *testing.T) {
 	table := hivetext.Files{
 		FS: files(

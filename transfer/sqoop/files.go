@@ -2,7 +2,6 @@ package sqoop
 
 import (
 	"context"
-	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/hivetype"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hdfsdir"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
@@ -135,5 +135,5 @@ func decodeBytes(text string) ([]byte, error) {
 	if spacedHex.MatchString(text) {
 		return hex.DecodeString(strings.ReplaceAll(text, " ", ""))
 	}
-	return base64.StdEncoding.DecodeString(text)
+	return hivetype.DecodeBinary(text)
 }

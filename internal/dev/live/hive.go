@@ -21,7 +21,13 @@ type Hive struct {
 // NewHive makes a database, runs the statements in it, and drops it when the test ends.
 func NewHive(t testing.TB, statements ...string) *Hive {
 	t.Helper()
-	url := Address(t, stack.Hive)
+	return NewHiveOn(t, stack.Hive, statements...)
+}
+
+// NewHiveOn is [NewHive] on one of the stack's other servers.
+func NewHiveOn(t testing.TB, service string, statements ...string) *Hive {
+	t.Helper()
+	url := Address(t, service)
 	session, err := hs2.Open(t.Context(), url, nil)
 	Must(t, err)
 
@@ -62,4 +68,10 @@ func (h *Hive) Rows(query string) []transfer.Row {
 	rows, err := h.QueryAll(h.t.Context(), query)
 	Must(h.t, err)
 	return rows
+}
+
+// HasTransactions reports whether the Hive of this run can have transactional tables.
+func HasTransactions() bool {
+	server := Server(stack.Hive)
+	return server == stack.Hive4 || server == stack.HiveACID
 }

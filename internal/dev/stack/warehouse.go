@@ -23,7 +23,7 @@ const (
 // On HiveACID, LimitedUser owns nothing, and may read and change only LimitedTable.
 const (
 	LimitedUser  = "loader"
-	LimitedTable = "default.granted"
+	LimitedTable = "sales.granted"
 )
 
 const (
@@ -43,6 +43,9 @@ var (
 		"hive.create.as.insert.only": "true",
 	}
 	withAuthorisation = settings{
+		// Tests slow a query with reflect, which authorisation forbids unless this names other functions.
+		"hive.server2.builtin.udf.blacklist": "in_file",
+
 		"hive.security.authorization.enabled": "true",
 		"hive.users.in.admin.role":            "admin",
 		"hive.security.authorization.manager": "org.apache.hadoop.hive.ql.security.authorization.plugin.sqlstd." +
@@ -138,7 +141,8 @@ func grantOneTable(ctx context.Context, s *Stack, p process) bool {
 
 	for _, statement := range []string{
 		"SET ROLE admin",
-		"CREATE TABLE IF NOT EXISTS " + LimitedTable + " (id int, name string) STORED AS ORC",
+		"CREATE DATABASE IF NOT EXISTS sales",
+		"CREATE TABLE IF NOT EXISTS " + LimitedTable + " (v int) STORED AS ORC",
 		"GRANT SELECT, INSERT, DELETE ON TABLE " + LimitedTable + " TO USER " + LimitedUser,
 	} {
 		if err := session.Exec(ctx, statement); err != nil {
