@@ -60,6 +60,9 @@ func tableIn(t *testing.T, dir string) *live.Hive {
 	return live.NewHive(t, "CREATE EXTERNAL TABLE t (s string) LOCATION "+hivesql.Quote("file://"+dir))
 }
 
+// forbidsTheSafeguard reports whether this server stops a statement whose connection is lost, whatever we set.
+func forbidsTheSafeguard() bool { return live.Server(stack.Hive) == stack.HiveACID }
+
 // awaitDeletion returns once Hive has begun to delete the old files, or the context has ended.
 func awaitDeletion(ctx context.Context, dir string) {
 	left := oldFiles
@@ -94,7 +97,10 @@ func TestAFaultWhileHiveMovesFilesLeavesTheTableWhole(t *testing.T) {
 			cancel()
 			watcher.Wait()
 
-			if err != nil && (fault == "cancelled" || !strings.Contains(err.Error(), "may still finish")) {
+			if fault == "cut" && forbidsTheSafeguard() && err != nil {
+				live.WantError(t, err, "halfway", "run the load again")
+				live.Must(t, loadOneRow(t.Context(), hive, nil))
+			} else if err != nil && (fault == "cancelled" || !strings.Contains(err.Error(), "may still finish")) {
 				t.Errorf("the load gave %v", err)
 			}
 			wantNewRow(t, hive, dir)
@@ -113,7 +119,9 @@ func TestFilesStayOnHDFSWhileHiveMayNeedThem(t *testing.T) {
 
 	network.Arm(&faults.Fault{Kind: faults.Cut, Text: "INSERT OVERWRITE", Delivered: true})
 	failure := loadOneRow(t.Context(), session, &hiveload.Options{HDFS: hdfs, StagingDir: staging})
-	wantNewRow(t, hive, dir)
+	if !forbidsTheSafeguard() {
+		wantNewRow(t, hive, dir)
+	}
 
 	remote, err := hdfs.FS(t.Context(), staging)
 	live.Must(t, err)

@@ -58,7 +58,8 @@ func (s *staging) prepareSession(ctx context.Context) error {
 
 	// A server can forbid this setting. The load is then only less safe, unless a transaction guards it.
 	err := s.settings.switchOff(ctx, closeOnDisconnect)
-	if err != nil && ctx.Err() == nil && !s.plan.isTransactional() {
+	s.stopsOnDisconnect = err != nil
+	if s.stopsOnDisconnect && ctx.Err() == nil && !s.plan.isTransactional() {
 		s.logger.WarnContext(ctx, "a lost connection could stop the overwrite halfway", "cause", err)
 	}
 	return ctx.Err()
@@ -73,7 +74,11 @@ func (s *staging) change(ctx context.Context, sql string) error {
 	}
 
 	s.stillRunning = true
-	err = fmt.Errorf("%w; Hive may still finish the overwrite, so let it end before a rerun", err)
+	if s.stopsOnDisconnect && !s.plan.isTransactional() {
+		err = fmt.Errorf("%w; Hive may have stopped the overwrite halfway, so run the load again", err)
+	} else {
+		err = fmt.Errorf("%w; Hive may still finish the overwrite, so let it end before a rerun", err)
+	}
 	if s.hdfsDir != "" {
 		return fmt.Errorf("%w, and then delete %s on HDFS", err, s.hdfsDir)
 	}

@@ -28,6 +28,8 @@ type staging struct {
 	settings settings
 	table    string // the name of the temporary table
 
+	// stopsOnDisconnect is set if the server forbids us to switch that off.
+	stopsOnDisconnect bool
 	// overwritten is set once the target has the new rows, even if their count then fails.
 	overwritten bool
 
