@@ -10,9 +10,10 @@
 //
 // A value is never expanded again, here or by the server. Trusted SQL goes in as [Raw].
 // Input from outside goes in as [Typed], which can never stand for a name.
-// Hive's own ${hivevar:x} passes through. [RenderMySQL] does the same for a MySQL statement.
+// [RenderMySQL] does the same for a MySQL statement.
 //
 // [Split] cuts a script into statements that know their lines, and [RenderScript] fills them too.
+// A [Script] also takes Hive's own ${name} variables. Hive pastes those in as they are, with none of these guarantees.
 // [Quote], [QuoteName] and [QuoteTable] serve statements that a program builds.
 // [Type], [Column] and [Partition] describe tables to the other packages.
 package hivesql

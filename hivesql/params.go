@@ -2,6 +2,8 @@ package hivesql
 
 import (
 	"fmt"
+	"iter"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +15,7 @@ import (
 // Values fill placeholders. They are [Params], [Typed] or [Raw]. Of two with one name, the later wins.
 type Values interface {
 	lookup(name string) (v value, ok bool)
+	names() iter.Seq[string]
 }
 
 // A value is what fills one placeholder.
@@ -30,6 +33,8 @@ func (p Params) lookup(name string) (value, bool) {
 	return value{text: text}, ok
 }
 
+func (p Params) names() iter.Seq[string] { return maps.Keys(p) }
+
 // Raw are pieces of trusted SQL, which go in as they are.
 type Raw map[string]string
 
@@ -37,6 +42,8 @@ func (r Raw) lookup(name string) (value, bool) {
 	text, ok := r[name]
 	return value{text: text, raw: true}, ok
 }
+
+func (r Raw) names() iter.Seq[string] { return maps.Keys(r) }
 
 const namePattern = `[\pL\pN_][\pL\pN_.-]*`
 

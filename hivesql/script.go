@@ -1,111 +1,122 @@
 package hivesql
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"regexp"
+	"log/slog"
 	"slices"
-	"strings"
 
 	"github.com/hivebridge/hivebridge/internal/sqlscan"
 )
 
-// Split cuts a script into statements. It knows strings, backticks, comments, hints and lines that start
-// with #. Exit and quit end the script. A command that only Hive's own clients run, source or !, is an error.
-func Split(script string) ([]Statement, error) {
-	tokens, err := sqlscan.Scan(script, sqlscan.Hive)
+// ErrNoStatement means that a script holds nothing but comments and space.
+var ErrNoStatement = errors.New("there is no statement")
+
+// ScriptFile is the text of a script, with the name that messages give it.
+type ScriptFile struct {
+	Name, Text string
+}
+
+// ScriptOptions are what the command line of Beeline or hive would give a script. Nil is fine.
+type ScriptOptions struct {
+	// Values fill the {$name} placeholders.
+	Values []Values
+	// Variables fill ${name} and ${hivevar:name}, as --hivevar does. Hive pastes a value in as it is,
+	// so it must be as trusted as the script.
+	Variables map[string]string
+	// Settings are set in the session, and fill ${hiveconf:name} in the same way, as --hiveconf does.
+	Settings map[string]string
+	// Init run first, in this order, as the files of -i do.
+	Init []ScriptFile
+	// Logger is warned of what is given and never used, and of paths that mean the server's disk.
+	Logger *slog.Logger
+}
+
+// Script is a script with its placeholders filled and its variables given. Package hs2 runs it.
+//
+// The server fills the variables, so they mean what they mean in Beeline. A Script works out beforehand what
+// the server will do, and refuses a variable that nothing sets, or that changes the quoting of a placeholder.
+type Script struct {
+	given  []assignment
+	steps  []step
+	values []Values
+	logger *slog.Logger
+	size   int // the bytes of all that can hold a variable
+
+	usedParameters map[string]bool
+	usedByMySQL    map[string]bool // the full names of given variables
+}
+
+// A step is one statement of a script, with its variables still in it.
+type step struct {
+	Statement
+	file string
+	// template is the statement with only its Raw values filled, if it has both variables and other values.
+	template string
+}
+
+// where names a line of the step's file.
+func (s step) where(line int) string { return fmt.Sprintf("%s: line %d", s.file, line) }
+
+// NewScript cuts a script into statements and fills its placeholders, as [RenderScript] does.
+// Messages give it this name.
+func NewScript(name, text string, opts *ScriptOptions) (*Script, error) {
+	opts = cmp.Or(opts, &ScriptOptions{})
+	given, err := givenAssignments(opts)
 	if err != nil {
 		return nil, err
 	}
+	s := &Script{
+		given:          given,
+		values:         slices.Clone(opts.Values),
+		logger:         cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		usedParameters: map[string]bool{},
+		usedByMySQL:    map[string]bool{},
+	}
+	for _, a := range given {
+		s.size += len(a.value)
+	}
 
-	var statements []Statement
-	for _, group := range groupByStatement(tokens) {
-		s := newStatement(group)
-		if isClientCommand(s.SQL) {
-			return nil, fmt.Errorf("line %d: %.40q is a command of the local hive program, which a server cannot run",
-				s.Line, s.SQL)
+	for _, file := range opts.Init {
+		if err := s.add(file); err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Name, err)
 		}
-		if lacksSemicolon(s.SQL) && slices.ContainsFunc(group, isCommand) {
-			return nil, fmt.Errorf("line %d: a semicolon is missing, so the command would swallow the next statement",
-				s.Line)
-		}
-		statements = append(statements, s)
 	}
-	return statements, nil
+	initSteps := len(s.steps)
+	if err := s.add(ScriptFile{Name: name, Text: text}); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if len(s.steps) == initSteps {
+		return nil, fmt.Errorf("%s: %w", name, ErrNoStatement)
+	}
+	return s, nil
 }
 
-func isClientCommand(sql string) bool {
-	firstWord := strings.ToLower(strings.Fields(sql)[0])
-	return firstWord == "source" || firstWord[0] == '!'
-}
-
-var (
-	statementOnLaterLine = regexp.MustCompile(
-		`(?i)\n\s*(?:set|add|dfs|use|select|with|from|insert|load|create|alter|drop|truncate|msck|analyze)\s`)
-	setsVariableToSQL = regexp.MustCompile(`(?i)^set\s+[^=\s]+\s*=[\s(]*(?:select|with|from|insert|case)\s`)
-)
-
-// lacksSemicolon reports whether a command runs on into another statement.
-// A variable that holds SQL may rightly have such lines.
-func lacksSemicolon(command string) bool {
-	return statementOnLaterLine.MatchString(command) && !setsVariableToSQL.MatchString(command)
-}
-
-func isCommand(t sqlscan.Token) bool { return t.Kind == sqlscan.Command }
-
-// RenderScript is [Split] and [Render] together. Lines are those of the template.
-func RenderScript(script string, values ...Values) ([]Statement, error) {
-	if _, err := Split(script); err != nil {
-		return nil, err
+func (s *Script) add(file ScriptFile) error {
+	groups, err := scanScript(file.Text, s.values)
+	if err != nil {
+		return err
 	}
-	tokens, _ := sqlscan.Scan(script, sqlscan.Hive) // Split has checked it
-	groups := groupByStatement(tokens)
-	if err := checkMissing(slices.Concat(groups...), values); err != nil {
-		return nil, err
-	}
-
-	var statements []Statement
 	for _, group := range groups {
-		text, err := fillTokens(group, sqlscan.Hive, values)
+		s.noteParameters(group)
+		steps, err := newSteps(file.Name, group, s.values)
 		if err != nil {
-			return nil, err
+			return err
 		}
-
-		// Split again, since Raw SQL may hold comments, or several statements.
-		line := newStatement(group).Line
-		filled, err := Split(text)
-		if err != nil {
-			return nil, fmt.Errorf("line %d: once filled, its %w", line, err)
-		}
-		for _, s := range filled {
-			statements = append(statements, Statement{SQL: s.SQL, Line: line})
+		for _, step := range steps {
+			s.steps = append(s.steps, step)
+			s.size += len(step.SQL) + len(step.template)
 		}
 	}
-	return statements, nil
+	return nil
 }
 
-// groupByStatement returns the tokens of each statement that is not empty, up to an exit or quit.
-func groupByStatement(tokens []sqlscan.Token) [][]sqlscan.Token {
-	var groups [][]sqlscan.Token
-	for len(tokens) > 0 {
-		var group []sqlscan.Token
-		group, tokens = cutAtSemicolon(tokens)
-
-		sql := strings.ToLower(newStatement(group).SQL)
-		if sql == "exit" || sql == "quit" {
-			break
-		}
-		if sql != "" {
-			groups = append(groups, group)
-		}
+func (s *Script) noteParameters(tokens []sqlscan.Token) {
+	for _, p := range parameters(tokens) {
+		s.usedParameters[p.Name] = true
 	}
-	return groups
 }
 
-func cutAtSemicolon(tokens []sqlscan.Token) (before, after []sqlscan.Token) {
-	for i, t := range tokens {
-		if t.Kind == sqlscan.End {
-			return tokens[:i], tokens[i+1:]
-		}
-	}
-	return tokens, nil
-}
+// Len returns the number of statements, with those of the Init files.
+func (s *Script) Len() int { return len(s.steps) }

@@ -2,6 +2,8 @@ package hivesql
 
 import (
 	"errors"
+	"iter"
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -20,6 +22,8 @@ func (t Typed) lookup(name string) (value, bool) {
 	literal, ok := t[name]
 	return value{text: strings.Join(literal.items, ", "), literal: &literal}, ok
 }
+
+func (t Typed) names() iter.Seq[string] { return maps.Keys(t) }
 
 // Literal is a value of [Typed].
 type Literal struct {

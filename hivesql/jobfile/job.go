@@ -1,9 +1,11 @@
 package jobfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/hivesql"
@@ -12,7 +14,9 @@ import (
 
 // Job is a job file with its placeholders filled.
 type Job struct {
-	// Setup runs before Query, in the same Hive session.
+	// Script is all that runs in Hive, with its variables. It is for hs2.Session.QueryScript.
+	Script *hivesql.Script
+	// Setup and Query are the statements of hive_sql alone, with any variables still in them.
 	Setup []hivesql.Statement
 	Query hivesql.Statement
 
@@ -31,20 +35,29 @@ var (
 
 // Job fills the placeholders. It reports all problems together, so that one run names every missing value.
 func (f *File) Job(values ...hivesql.Values) (*Job, error) {
+	return f.JobWith(&hivesql.ScriptOptions{Values: values})
+}
+
+// JobWith is [File.Job] with Hive's variables and settings, and with scripts to run first.
+// The MySQL keys can use the variables too, as [hivesql.Script.RenderMySQL] describes.
+func (f *File) JobWith(opts *hivesql.ScriptOptions) (*Job, error) {
+	opts = cmp.Or(opts, &hivesql.ScriptOptions{})
+	j := &Job{}
 	var problems []error
+	if err := j.setScript(f.values[hiveSQL], opts); err != nil {
+		problems = append(problems, err)
+	}
+
 	check := func(key string, err error) {
 		if err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", key, err))
 		}
 	}
 	renderMySQL := func(key string) string {
-		text, err := hivesql.RenderMySQL(f.values[key], values...)
+		text, err := j.renderMySQL(f.values[key], opts.Values)
 		check(key, err)
 		return strings.TrimSpace(text)
 	}
-
-	j := &Job{}
-	check(hiveSQL, j.setScript(f.values[hiveSQL], values))
 
 	j.Table = renderMySQL(mysqlTable)
 	if f.values[mysqlTable] == "" {
@@ -66,33 +79,53 @@ func (f *File) Job(values ...hivesql.Values) (*Job, error) {
 	return j, nil
 }
 
-func (j *Job) setScript(template string, values []hivesql.Values) error {
-	script, err := hivesql.RenderScript(template, values...)
+func (j *Job) setScript(template string, opts *hivesql.ScriptOptions) (err error) {
+	j.Script, err = hivesql.NewScript(hiveSQL, template, opts)
+	if errors.Is(err, hivesql.ErrNoStatement) {
+		return fmt.Errorf("%s: %w", hiveSQL, errMissing)
+	}
 	if err != nil {
 		return err
 	}
-	if len(script) == 0 {
-		return errMissing
-	}
-	j.Setup = script[:len(script)-1]
-	j.Query = script[len(script)-1]
 
+	statements, _ := hivesql.RenderScript(template, opts.Values...) // NewScript has checked it
+	j.Setup = statements[:len(statements)-1]
+	j.Query = statements[len(statements)-1]
 	for _, statement := range j.Setup {
 		if strings.EqualFold(strings.Fields(statement.SQL)[0], "select") {
-			return errors.New("it has more than one query, and only the last could be exported")
+			return fmt.Errorf("%s: it has more than one query, and only the last could be exported", hiveSQL)
 		}
 	}
 	return nil
 }
 
-// String shows what the job would do.
+func (j *Job) renderMySQL(template string, values []hivesql.Values) (string, error) {
+	if j.Script == nil {
+		return hivesql.RenderMySQL(template, values...) // the job has failed, but more values may be missing
+	}
+	return j.Script.RenderMySQL(template)
+}
+
+// String shows what the job would do, with the variables of hive_sql as they are written.
 func (j *Job) String() string {
+	return j.describe(slices.Concat(j.Setup, []hivesql.Statement{j.Query}))
+}
+
+// Preview is [Job.String] with all that [hivesql.Script.Preview] shows and checks.
+func (j *Job) Preview(preset map[string]string) (string, error) {
+	statements, err := j.Script.Preview(preset)
+	if err != nil {
+		return "", err
+	}
+	return j.describe(statements), nil
+}
+
+func (j *Job) describe(statements []hivesql.Statement) string {
 	var text strings.Builder
 	text.WriteString("-- In Hive:\n")
-	for _, statement := range j.Setup {
+	for _, statement := range statements {
 		text.WriteString(statement.SQL + ";\n")
 	}
-	text.WriteString(j.Query.SQL + ";\n")
 
 	text.WriteString("-- In MySQL, in one transaction:\n")
 	if j.Delete != "" {

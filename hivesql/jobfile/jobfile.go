@@ -5,8 +5,9 @@
 //	mysql_columns  a column for each of the query's, by position (default the query's own names)
 //	mysql_delete   a DELETE or TRUNCATE (default none, so that a rerun adds the rows again)
 //
-// Keys match in any letter case, and values can hold {$name} placeholders. The syntax is that of Java's properties,
-// with two allowances for SQL: a -- comment ends with its line, and quotes around a whole value are dropped.
+// Keys match in any letter case, and values can hold {$name} placeholders and Hive's ${name} variables.
+// The syntax is that of Java's properties, with two allowances for SQL: a -- comment ends with its line,
+// and quotes around a whole value are dropped.
 package jobfile
 
 import (
