@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
-	"github.com/hivebridge/hivebridge/hivesql/hs2"
 	"github.com/hivebridge/hivebridge/hivesql/jobfile"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/mysqlsink"
@@ -16,13 +15,15 @@ import (
 const usage = `Usage: hive2mysql JOB.properties [-name value]... [options]
 
 Runs a Hive query, and then, in one MySQL transaction, runs the delete and inserts the rows.
-The job file has these keys, in any letter case, and may set any option below (max_rejects=5):
+The job file has these keys, in any letter case, and may set the options below that are not Hive's (max_rejects=5):
 
   hive_sql       the query, after any other statements such as SET
   mysql_table    the table
   mysql_columns  a column for each of the query's, by position (default the query's own names)
   mysql_delete   a DELETE or TRUNCATE (default none, so a rerun adds the rows again)
 
+Each {$name} is filled from -name value, and stays a value. Each ${name} is pasted in from --hivevar, as it is.
+With -f JOB.properties, the options -i, -d, -S, -u, -n, -p and -w are those of Beeline and hive.
 --dry-run prints the statements, and needs no server.
 
 Example:
@@ -30,27 +31,37 @@ Example:
 
 func main() {
 	c := cli.NewJob("hive2mysql", usage)
-	c.UseTemplate()
-	c.UseHive()
+	c.UseScript()
 	c.UseMySQL()
 	c.UseRejects()
 	opts := c.UseSink()
 	c.BoolVar(&opts.AllowEmpty, "allow-empty", false, "run the delete even if the query gives no rows")
 	c.BoolVar(&opts.Bulk, "bulk", false, "write with LOAD DATA LOCAL, which is faster")
-	c.ParseArgs(os.Args[1:], "JOB.properties", "*")
+	c.ParseScriptArgs(os.Args[1:], "JOB.properties")
 
-	job, err := c.ReadJob(c.Arg(0))
+	job, err := c.ReadJob()
 	c.Check(err)
 	c.Run(func(ctx context.Context) error {
 		if c.DryRun {
-			c.Printf("%v", job)
-			return nil
+			err = preview(c, job)
+		} else {
+			err = export(ctx, c, job, opts)
 		}
-		if err := export(ctx, c, job, opts); err != nil {
-			return fmt.Errorf("%s: %w", c.Arg(0), err)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.JobFile(), err)
 		}
 		return nil
 	})
+}
+
+func preview(c *cli.Command, job *jobfile.Job) error {
+	preset, err := c.URLVariables()
+	if err != nil {
+		return err
+	}
+	text, err := job.Preview(preset)
+	c.Printf("%s", text)
+	return err
 }
 
 func export(ctx context.Context, c *cli.Command, job *jobfile.Job, opts *mysqlsink.Options) error {
@@ -77,9 +88,9 @@ func export(ctx context.Context, c *cli.Command, job *jobfile.Job, opts *mysqlsi
 		return err
 	}
 	defer hive.Close()
-	rows, err := query(ctx, hive, job)
+	rows, err := hive.QueryScript(ctx, job.Script)
 	if err != nil {
-		return fmt.Errorf("hive_sql: %w", err)
+		return err
 	}
 	defer rows.Close()
 	if n := len(rows.Schema()); job.Columns != nil && n != len(job.Columns) {
@@ -92,11 +103,4 @@ func export(ctx context.Context, c *cli.Command, job *jobfile.Job, opts *mysqlsi
 		c.Note("deleted %d old rows", sink.Deleted())
 	}
 	return err
-}
-
-func query(ctx context.Context, hive *hs2.Session, job *jobfile.Job) (*hs2.Rows, error) {
-	if err := hive.Run(ctx, job.Setup, nil); err != nil {
-		return nil, err
-	}
-	return hive.Query(ctx, job.Query.SQL)
 }

@@ -9,7 +9,7 @@ import (
 
 func newTestJob(args ...string) *Command {
 	c := NewJob("test", "")
-	c.UseTemplate()
+	c.UseScript()
 	c.UseRejects()
 	c.ParseArgs(args, "", "*")
 	return c

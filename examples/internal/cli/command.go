@@ -48,6 +48,7 @@ type Command struct {
 	printErr error
 	giveUp   func() // tells both streams that the job's context has ended
 
+	script scriptOptions
 	templateOptions
 	serverOptions
 	rejectOptions

@@ -35,8 +35,10 @@ func blameUsage(err error) error {
 	if _, isMissing := errors.AsType[*hivesql.MissingError](err); isMissing {
 		return Usage("%w: give each as -name value", err)
 	}
-	if errors.Is(err, rejectfile.ErrNotOurs) || errors.Is(err, usertext.ErrNoEncoding) {
-		return usageError{err}
+	for _, kind := range []error{rejectfile.ErrNotOurs, usertext.ErrNoEncoding, hivesql.ErrUnsetVariable} {
+		if errors.Is(err, kind) {
+			return usageError{err}
+		}
 	}
 	return err
 }
@@ -61,6 +63,7 @@ func (c *Command) exit(err error) {
 	case err != nil:
 		c.Note("%s", c.message(err))
 		os.Exit(failed)
+	case c.script.silent:
 	case c.Stats != nil:
 		c.Note("%s: %v, in %v", c.Summary, c.Stats, elapsed)
 	case c.Summary != "":
@@ -74,7 +77,7 @@ var (
 	optionInMessage = regexp.MustCompile(`the ([A-Z]\w+) option|hivesql\.(Raw)`)
 	wordStart       = regexp.MustCompile(`\B[A-Z]`)
 	// otherFlagNames are the flags that are not named after their option.
-	otherFlagNames = map[string]string{"ReplaceForeign": "replace"}
+	otherFlagNames = map[string]string{"ReplaceForeign": "replace", "Variables": "hivevar", "Settings": "hiveconf"}
 )
 
 // message is an error's text, with this program's flag after each option of the library that it names.

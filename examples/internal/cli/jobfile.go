@@ -8,28 +8,32 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/hivesql/jobfile"
 )
 
-// ReadJob reads a job file, and fills its placeholders. A key that names an option sets it,
+// JobFile is the name of the file that the command line gives.
+func (c *Command) JobFile() string { return c.script.file }
+
+// ReadJob reads the job file, and fills its placeholders. A key that names an option sets it,
 // unless the command line has.
-func (c *Command) ReadJob(name string) (*jobfile.Job, error) {
-	data, err := c.readFile(name)
+func (c *Command) ReadJob() (*jobfile.Job, error) {
+	if c.script.inline != nil {
+		return nil, Usage("-e is not supported here: the query is the job file's hive_sql, and -i FILE runs before it")
+	}
+	data, err := c.readFile(c.JobFile())
 	if err != nil {
 		return nil, err
 	}
 	// The file is not yet decoded. Without its NUL bytes, UTF-16 spells an option's name as ASCII does.
 	withoutNULs := bytes.ReplaceAll(data, []byte{0}, nil)
-	if err := c.checkUnusedParams(withoutNULs); err != nil {
+	if err := c.settleParams(withoutNULs); err != nil {
 		return nil, err
 	}
 	job, err := c.parseJob(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", c.JobFile(), err)
 	}
-
-	c.WarnOfLocalPaths(name+": hive_sql", slices.Concat(job.Setup, []hivesql.Statement{job.Query})...)
+	c.addLoginToURL()
 	return job, nil
 }
 
@@ -39,7 +43,7 @@ func (c *Command) parseJob(data []byte) (*jobfile.Job, error) {
 		opts.Encoding = c.encoding
 	}
 	c.VisitAll(func(f *pflag.Flag) {
-		if f.Name != "raw" { // trusted SQL comes only from the command line
+		if f.Name != "raw" && !c.isFromHive(f.Name) { // trusted SQL comes only from the command line
 			opts.Settings = append(opts.Settings, f.Name)
 		}
 	})
@@ -59,5 +63,10 @@ func (c *Command) parseJob(data []byte) (*jobfile.Job, error) {
 			return nil, err
 		}
 	}
-	return file.Job(c.Params, c.Raw)
+
+	scriptOpts, err := c.scriptOptions()
+	if err != nil {
+		return nil, err
+	}
+	return file.JobWith(scriptOpts)
 }

@@ -22,43 +22,47 @@ func (c *Command) UseTemplate() {
 	c.StringVar(&c.encoding, "encoding", "utf-8", "the file's `encoding`, such as gbk")
 }
 
-// ReadTemplate reads a file in the encoding of --encoding.
-func (c *Command) ReadTemplate(file string) (string, error) {
-	data, err := c.readFile(file)
+// readScriptFile reads a file in the encoding of --encoding.
+func (c *Command) readScriptFile(name string) (hivesql.ScriptFile, error) {
+	data, err := c.readFile(name)
 	if err != nil {
-		return "", err
+		return hivesql.ScriptFile{}, err
 	}
 	text, err := usertext.Decode(data, c.encoding)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", file, err)
+		return hivesql.ScriptFile{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return text, c.checkUnusedParams([]byte(text))
+	return hivesql.ScriptFile{Name: name, Text: text}, nil
 }
 
-// checkUnusedParams finds an option that was typed with one dash. It would pass for a parameter, and be ignored.
-func (c *Command) checkUnusedParams(template []byte) error {
+// settleParams completes Params, now that the template is read.
+// It also finds an option that was typed with one dash, and would pass for a parameter.
+func (c *Command) settleParams(template []byte) error {
+	if err := c.settleUndecided(template); err != nil {
+		return err
+	}
 	for name := range c.Params {
-		if bytes.Contains(template, []byte("$"+name)) {
-			continue
-		}
-		if name == "hiveconf" || name == "hivevar" {
-			return Usage("-%s is an option of the hive program: "+
-				"end the Hive URL with ?setting=value#variable=value", name)
-		}
-		if name == "dryrun" || c.Lookup(name) != nil {
+		isOption := name == "dryrun" || (c.Lookup(name) != nil && !c.isFromHive(name))
+		if isOption && !bytes.Contains(template, []byte("$"+name)) {
 			return Usage("write the option -%s with two dashes", name)
 		}
 	}
 	return nil
 }
 
-// WarnOfLocalPaths tells of the statements that meant this machine's disk under the hive program.
-func (c *Command) WarnOfLocalPaths(file string, script ...hivesql.Statement) {
-	for _, s := range script {
-		if s.UsesLocalPath() {
-			c.Note("warning: %s: line %d: a local path now means the disk of the HiveServer2 host", file, s.Line)
-		}
+// addParams adds arguments of the form -name value to Params.
+func (c *Command) addParams(args []string) error {
+	params, err := hivesql.ParseArgs(args)
+	if err != nil {
+		return usageError{err}
 	}
+	for name, value := range params {
+		if _, isRaw := c.Raw[name]; isRaw {
+			return Usage("-%s is given with --raw too", name)
+		}
+		c.Params[name] = value
+	}
+	return nil
 }
 
 // readFile reads a small file, or stdin for "-". It ends with Ctrl-C or --timeout, even on a pipe.
