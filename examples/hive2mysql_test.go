@@ -50,3 +50,19 @@ func TestHive2MySQLRunsOldJobFiles(t *testing.T) {
 	holds(t, read(t, rejects), `"line":2,"column":"pv"`, `"values":["b","1.5"]`)
 	live.Want(t, db.Rows("SELECT campaign, pv FROM rpt_sale_daily"), "数it's,1;NULL,3")
 }
+
+func TestHive2MySQLFillsAVariableInTheQueryAndInTheDelete(t *testing.T) {
+	db := live.NewMySQL(t, "CREATE TABLE daily (dt date, n int)", "INSERT INTO daily VALUES ('2024-01-01', 9)")
+	job := live.File(t, "job.properties", "hive_sql=select '${day}' dt, ${hiveconf:n} n\n"+
+		"mysql_table=daily\n"+
+		"mysql_delete=delete from daily where dt='${day}'\n")
+	run := func(args ...string) *live.Program {
+		args = append(args, "-u", live.Address(t, "hive"), "-f", job, "-d", "day=2024-01-02")
+		return live.Example(t, "hive2mysql", args...).With("MYSQL_DSN=" + db.DSN)
+	}
+
+	run("-hiveconf", "n=1").Exits(0, "1 written")
+	run("-hiveconf", "n=2").Exits(0, "deleted 1 old rows")
+	run().Exits(2, "hive_sql: line 1: nothing sets ${hiveconf:n}", "(--hiveconf)")
+	live.Want(t, db.Rows("SELECT * FROM daily ORDER BY dt"), "2024-01-01,9;2024-01-02,2")
+}

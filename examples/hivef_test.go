@@ -22,3 +22,41 @@ func TestHivefPrintsRowsAndStopsAtAFailure(t *testing.T) {
 		Exits(1, "line 3", "Completed executing")
 	same(t, out, "NULL\t\n")
 }
+
+func TestHivefRunsTheCronLinesOfHive(t *testing.T) {
+	hive := live.NewHive(t)
+	hivef := func(args ...string) *live.Program {
+		return live.Example(t, "hivef", args...).With("HIVE_URL=" + hive.URL)
+	}
+	script := live.File(t, "day.hql", "select '${day}' as day")
+
+	for _, option := range []string{"--hivevar", "-d", "--define"} {
+		quietly(t, hivef("-S", "-f", script, option, "day=2024-01-02"), "2024-01-02\n")
+	}
+	same(t, hivef(script).Exits(2, "line 1: nothing sets ${day}"), "")
+	same(t, hivef(script, "-day", "2024-01-02").Exits(2, "write {$day}", "--hivevar"), "")
+
+	initFile := live.File(t, "init.hql", "set hivevar:day=${hiveconf:d}")
+	out := hivef("-hiveconf", "d=1", "-hiveconf", "hive.cli.print.header=true", "-i", initFile, "-v", "-f", script).
+		Exits(0, "2 statements")
+	same(t, out, "set hivevar:day=1\nselect '1' as day\nday\n1\n")
+
+	quietly(t, hivef("-S", "--database", "default", "-e", "select current_database()"), "default\n")
+	hivef("--hiveconf", "hive.root.logger=INFO", "-e", "select 1").Exits(1, "the setting hive.root.logger: ")
+}
+
+// What is expected here is what Beeline 3.1.3 prints for the same arguments.
+func TestHivefRunsTheCronLinesOfBeeline(t *testing.T) {
+	url := live.NewHive(t).URL
+	beeline := func(args ...string) *live.Program {
+		return live.Example(t, "hivef", append([]string{"-u", url, "--silent=true"}, args...)...)
+	}
+	const query = "select '${v}' a, null b, timestamp '2020-01-01 00:00:00' c"
+
+	quietly(t, beeline("--outputformat=csv2", "--hivevar", "v= x;y ", "-e", query),
+		"a,b,c\n x;y ,NULL,2020-01-01 00:00:00.0\n")
+	quietly(t, beeline("--outputFormat=dsv", "--showheader=false", "--nullemptystring=true", "--hivevar", "v=x", "-e", query),
+		"x||2020-01-01 00:00:00.0\n")
+	quietly(t, beeline("-n", "etl", "-w", live.File(t, "password", "a\n"), "--outputformat=tsv2", "--showHeader=false",
+		"-e", "select logged_in_user()"), "etl\n")
+}

@@ -18,7 +18,8 @@ type forecast struct {
 
 	given    []*variables.Value // one for each of script.given
 	pending  []pendingValue
-	unset    []unsetVariable
+	reported map[string]bool // the names that an error or a warning has told of
+	unset    []error
 	warnings []string
 }
 
@@ -30,7 +31,12 @@ type pendingValue struct {
 }
 
 func (s *Script) newForecast(source variables.Source, spark bool) *forecast {
-	return &forecast{script: s, spark: spark, table: variables.NewTable(source, spark, s.size)}
+	return &forecast{
+		script:   s,
+		table:    variables.NewTable(source, spark, s.size),
+		spark:    spark,
+		reported: map[string]bool{},
+	}
 }
 
 func (f *forecast) warn(format string, args ...any) {
@@ -68,7 +74,8 @@ func (f *forecast) fillAll(steps []step) ([]Statement, error) {
 }
 
 // setParts matches a SET up to its value. Without an equals sign, SET shows the name's value.
-var setParts = regexp.MustCompile(`(?is)^set\s+([^=]*?)\s*(=\s*|$)`)
+// It does not match SET ROLE and the like, which are SQL.
+var setParts = regexp.MustCompile(`(?i)^set\s+([^=\s]+)\s*(=\s*|$)`)
 
 func (f *forecast) fill(s step) (string, error) {
 	if err := f.checkQuoting(s); err != nil {
@@ -111,7 +118,7 @@ func (f *forecast) checkQuoting(s step) error {
 	if err != nil {
 		return err
 	}
-	return checkQuoting(template, want, f.script.values)
+	return checkQuoting(s.template, template, want, f.script.values)
 }
 
 // fillSet follows a SET, of which head is all but the value.

@@ -12,11 +12,12 @@ import (
 )
 
 // A value is encoded for its place in the template, but the server fills variables afterwards, and one that holds
-// a quote moves that place. So a statement is also filled in the other order, and both must give the same text.
+// a quote moves that place. So a statement is also filled in the other order: each placeholder must keep its place,
+// and both orders must give the same text.
 
 var errQuotingChanged = errors.New("a variable changes how a {$name} placeholder is read, " +
-	"so its value might not stay a value: keep quotes, backslashes, $ and comments around it out of variables, " +
-	"and keep it out of a variable's name")
+	"so its value might not stay a value: write a placeholder and its quotes in the script itself, " +
+	"and not in a variable's value or name")
 
 // newSteps fills the tokens of one statement, which Raw SQL can make several.
 func newSteps(file string, group []sqlscan.Token, values []Values) ([]step, error) {
@@ -67,12 +68,14 @@ var (
 	placeholderInName = regexp.MustCompile(`\$\{[^}$ ]*\{[ \t]*\$`)
 )
 
-// checkQuoting takes a statement's template with its variables filled, and the text that the server will run.
-func checkQuoting(template, want string, values []Values) error {
-	if placeholderInName.MatchString(template) {
+// checkQuoting takes a statement's template, the same with its variables filled, and the text that the server will run.
+func checkQuoting(template, expanded, want string, values []Values) error {
+	before, _ := scanStatement(template) // it has been scanned as part of its script
+	after, err := scanStatement(expanded)
+	if err != nil || !samePlaces(before, after) {
 		return errQuotingChanged
 	}
-	got, err := fillAfterVariables(template, values)
+	got, err := fillTokens(after, sqlscan.Hive, values)
 	if err != nil {
 		return errQuotingChanged
 	}
@@ -85,13 +88,38 @@ func checkQuoting(template, want string, values []Values) error {
 	return nil
 }
 
-func fillAfterVariables(template string, values []Values) (string, error) {
-	if !commandWithVariables.MatchString(template) {
-		return Render(template, values...)
+// scanStatement scans one statement of a script that is already cut, so a command is one token whatever it holds.
+func scanStatement(sql string) ([]sqlscan.Token, error) {
+	if commandWithVariables.MatchString(sql) {
+		return []sqlscan.Token{{Kind: sqlscan.Command, Text: sql}}, nil
 	}
-	tokens := []sqlscan.Token{{Kind: sqlscan.Command, Text: template}}
-	if err := checkMissing(tokens, values); err != nil {
-		return "", err
+	return sqlscan.Scan(sql, sqlscan.Hive)
+}
+
+// samePlaces reports whether filling variables has left every placeholder in its kind of token, and added none.
+func samePlaces(before, after []sqlscan.Token) bool {
+	namesVariable := func(t sqlscan.Token) bool {
+		return t.Kind != sqlscan.Comment && placeholderInName.MatchString(t.Text)
 	}
-	return fillTokens(tokens, sqlscan.Hive, values)
+	return slices.Equal(places(before), places(after)) && !slices.ContainsFunc(after, namesVariable)
+}
+
+// A place is a placeholder, with the kind of token in which it stands.
+type place struct {
+	placeholder string
+	kind        sqlscan.Kind
+}
+
+// places lists the placeholders outside comments, in order.
+func places(tokens []sqlscan.Token) []place {
+	var found []place
+	for _, t := range tokens {
+		if t.Kind == sqlscan.Comment {
+			continue
+		}
+		for _, text := range placeholder.FindAllString(t.Text, -1) {
+			found = append(found, place{placeholder: text, kind: t.Kind})
+		}
+	}
+	return found
 }

@@ -2,6 +2,7 @@ package hivesql
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -116,11 +117,10 @@ func (f *forecast) checkScript(source variables.Source) ([]Statement, error) {
 		return nil, err
 	}
 
-	err = f.unsetError()
 	for _, warning := range f.warnings {
 		f.script.logger.Warn(warning)
 	}
-	return filled, err
+	return filled, errors.Join(f.unset...)
 }
 
 // checkAfterReset fills the steps up to the next RESET.
@@ -132,5 +132,5 @@ func (f *forecast) checkAfterReset(steps []step) ([]Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	return filled, f.unsetError()
+	return filled, errors.Join(f.unset...)
 }

@@ -2,7 +2,6 @@ package hivesql
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/internal/errkind"
@@ -48,7 +47,11 @@ func (s *Script) fillMySQLVariables(tokens []sqlscan.Token) (string, error) {
 		}
 		out.WriteString(text)
 	}
-	if !slices.Equal(livePlaceholders(tokens), livePlaceholders(scanMySQL(out.String()))) {
+	filled, err := sqlscan.Scan(out.String(), sqlscan.MySQL)
+	if err != nil {
+		return "", fmt.Errorf("once its variables are filled, its %w", err)
+	}
+	if !samePlaces(tokens, filled) {
 		return "", errQuotingChanged
 	}
 
@@ -68,38 +71,9 @@ func (f *forecast) fillMySQLToken(t sqlscan.Token) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if placeholderInName.MatchString(text) {
-		return "", errQuotingChanged
-	}
 	if v, found := sqlscan.FirstVariable(text); found && active {
 		return "", errkind.Errorf(ErrUnsetVariable,
 			"neither the options nor the script set ${%.80s}, and MySQL cannot ask Hive: %s", v.Name, f.remedy(v.Name))
 	}
 	return text, nil
-}
-
-// scanMySQL returns no tokens for a text that does not scan.
-func scanMySQL(text string) []sqlscan.Token {
-	tokens, _ := sqlscan.Scan(text, sqlscan.MySQL)
-	return tokens
-}
-
-// A placedName is a placeholder, with the kind of token in which it stands.
-type placedName struct {
-	text string
-	kind sqlscan.Kind
-}
-
-// livePlaceholders lists the placeholders outside comments, in order.
-func livePlaceholders(tokens []sqlscan.Token) []placedName {
-	var found []placedName
-	for _, t := range tokens {
-		if t.Kind == sqlscan.Comment {
-			continue
-		}
-		for _, text := range placeholder.FindAllString(t.Text, -1) {
-			found = append(found, placedName{text: text, kind: t.Kind})
-		}
-	}
-	return found
 }

@@ -1,9 +1,9 @@
 package hivesql
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hivebridge/hivebridge/internal/errkind"
@@ -17,41 +17,43 @@ var ErrUnsetVariable = errors.New("a variable is not set")
 // maxUnsetShown is how many variables an error names.
 const maxUnsetShown = 10
 
-// An unsetVariable is the first use of a name that is not set there.
-type unsetVariable struct {
-	name  string // as written
-	where string
-}
-
 // noteUnsetIn notes the variables that are left in a step once it is filled.
 func (f *forecast) noteUnsetIn(filled string, s step) {
+	var lines map[string]int
 	for v := range sqlscan.Variables(filled) {
-		if f.isNoted(v.Name) {
-			continue
+		if lines == nil {
+			lines = firstLines(s.Statement)
 		}
-		line := s.Line // stays so for one that came out of another variable
-		if before, _, found := strings.Cut(s.SQL, "${"+v.Name+"}"); found {
-			line += strings.Count(before, "\n")
-		}
-		f.noteUnset(v.Name, s.where(line))
+		// One that came out of another variable has no line of its own.
+		f.noteUnset(v.Name, s.where(cmp.Or(lines[v.Name], s.Line)))
 	}
 }
 
-func (f *forecast) isNoted(name string) bool {
-	return len(f.unset) == maxUnsetShown ||
-		slices.ContainsFunc(f.unset, func(u unsetVariable) bool { return u.name == name })
+// firstLines returns the line on which each variable of a statement first stands.
+func firstLines(s Statement) map[string]int {
+	lines := map[string]int{}
+	line, counted := s.Line, 0
+	for v := range sqlscan.Variables(s.SQL) {
+		line += strings.Count(s.SQL[counted:v.Start], "\n")
+		counted = v.Start
+		lines[v.Name] = cmp.Or(lines[v.Name], line)
+	}
+	return lines
 }
 
+// noteUnset reports a name, as it is written, the first time that it is found not to be set.
 func (f *forecast) noteUnset(name, where string) {
-	if !f.isNoted(name) {
-		f.unset = append(f.unset, unsetVariable{name: name, where: where})
+	if f.reported[name] {
+		return
 	}
-}
+	f.reported[name] = true
 
-// noteEnvironment warns of ${env:X}, which the hive program read on the caller's machine.
-func (f *forecast) noteEnvironment(s step) {
-	if !f.offline && strings.Contains(s.SQL, "${"+variables.Env) {
-		f.warn("%s: ${env:...} now means the environment of HiveServer2, if that has the name", s.where(s.Line))
+	isHivevar := strings.HasPrefix(variables.FullName(name, variables.Hivevar), variables.Hivevar)
+	if f.offline && !isHivevar && f.mixUp(name) == "" {
+		f.warnLeftToServer(name, where)
+	} else if len(f.unset) < maxUnsetShown {
+		err := errkind.Errorf(ErrUnsetVariable, "%s: nothing sets ${%.80s}: %s", where, name, f.remedy(name))
+		f.unset = append(f.unset, err)
 	}
 }
 
@@ -59,19 +61,14 @@ func (f *forecast) warnLeftToServer(name, where string) {
 	f.warn("%s: ${%.80s} is left to the server, and a run stops if that does not set it", where, name)
 }
 
-// unsetError reports the variables that are not set, each with its remedy.
-func (f *forecast) unsetError() error {
-	var problems []error
-	for _, u := range f.unset {
-		isServers := !strings.HasPrefix(variables.FullName(u.name, variables.Hivevar), variables.Hivevar)
-		if f.offline && isServers && f.mixUp(u.name) == "" {
-			f.warnLeftToServer(u.name, u.where)
-			continue
+// noteEnvironment warns of each ${env:X} that the server fills, since the hive program read it on the caller's machine.
+func (f *forecast) noteEnvironment(s step) {
+	for v := range sqlscan.Variables(s.SQL) {
+		if strings.HasPrefix(v.Name, variables.Env) && f.table.Has(v.Name) && !f.reported[v.Name] {
+			f.reported[v.Name] = true
+			f.warn("%s: ${%.80s} comes from the environment of HiveServer2, not of this program", s.where(s.Line), v.Name)
 		}
-		problems = append(problems,
-			errkind.Errorf(ErrUnsetVariable, "%s: nothing sets ${%.80s}: %s", u.where, u.name, f.remedy(u.name)))
 	}
-	return errors.Join(problems...)
 }
 
 func (f *forecast) remedy(name string) string {

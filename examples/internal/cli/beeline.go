@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,46 +47,45 @@ var (
 	otherSpellings = map[string]string{"define": "hivevar", "password-file": "hive-password-file"}
 )
 
-// translateBeelineOptions spells Beeline's long options as ours, and drops or refuses those that we lack.
-func (c *Command) translateBeelineOptions(args []string) ([]string, error) {
-	var translated []string
-	takesValue := c.Flags()
-	isValue := false
-	for _, arg := range args {
-		option, isLong := strings.CutPrefix(arg, "--")
-		if !isLong || (isValue && !c.isOption(arg)) {
-			translated = append(translated, arg)
-			isValue = !isValue && len(arg) > 1 && arg[0] == '-'
-			continue
+// respell writes Beeline's long options as we do. Beeline takes most of them in any letter case.
+func (c *Command) respell(args []string) []string {
+	spellings := maps.Clone(otherSpellings)
+	c.VisitAll(func(f *pflag.Flag) {
+		if c.isFromHive(f.Name) {
+			spellings[strings.ToLower(f.Name)] = f.Name
 		}
+	})
 
+	respelled := slices.Clone(args)
+	for i, arg := range args {
+		option, isLong := strings.CutPrefix(arg, "--")
+		name, _, _ := strings.Cut(option, "=")
+		if ours, known := spellings[strings.ToLower(name)]; isLong && known {
+			respelled[i] = "--" + ours + option[len(name):]
+		}
+	}
+	return respelled
+}
+
+// dropBeelineOptions leaves out Beeline's long options that change nothing here, and refuses those that we lack.
+func (c *Command) dropBeelineOptions(args []string) ([]string, error) {
+	options, params := c.separate(args)
+	var kept []string
+	for _, arg := range options {
+		option, isLong := strings.CutPrefix(arg, "--")
 		name, _, _ := strings.Cut(option, "=")
 		advice, isRefused := refusedOptions[strings.ToLower(name)]
-		isValue = false
 		switch {
+		case !isLong:
+			kept = append(kept, arg)
 		case slices.Contains(alwaysSo, strings.ToLower(option)):
 		case slices.Contains(displayOptions, strings.ToLower(name)):
 			c.Note("--%s has no effect", name)
 		case isRefused:
 			return nil, Usage("--%s is not supported: %s", name, advice)
 		default:
-			arg = "--" + c.ourSpelling(name) + option[len(name):]
-			translated = append(translated, arg)
-			isValue = takesValue[arg]
+			kept = append(kept, arg)
 		}
 	}
-	return translated, nil
-}
-
-// ourSpelling finds an option in any letter case, as Beeline does.
-func (c *Command) ourSpelling(name string) string {
-	if ours, differs := otherSpellings[name]; differs {
-		return ours
-	}
-	c.VisitAll(func(f *pflag.Flag) {
-		if strings.EqualFold(f.Name, name) {
-			name = f.Name
-		}
-	})
-	return name
+	return slices.Concat(params, kept), nil
 }

@@ -38,3 +38,19 @@ func TestAMessageGainsTheFlagsThatTheProgramHas(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheLoginOfBeelinesOptionsGoesBeforeThatOfTheURL(t *testing.T) {
+	const login = ";user=etl;password=a%3B%3F%23%25"
+	for url, want := range map[string]string{
+		"jdbc:hive2://127.0.0.1":           "jdbc:hive2://127.0.0.1" + login,
+		"jdbc:hive2://127.0.0.1/db;user=u": "jdbc:hive2://127.0.0.1/db" + login + ";user=u",
+		"jdbc:hive2://127.0.0.1/#a=1;b=2":  "jdbc:hive2://127.0.0.1/" + login + "#a=1;b=2",
+	} {
+		c := NewJob("test", "")
+		c.UseScript()
+		c.ParseScriptArgs([]string{"-u", url, "-n", "etl", "-p", "a;?#%", "-e", "select 1"}, "SCRIPT")
+		if _, err := c.ReadScript(); err != nil || c.Server("hive-url") != want {
+			t.Error(err, c.Server("hive-url"))
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +33,10 @@ func Usage(format string, args ...any) error { return usageError{fmt.Errorf(form
 
 // blameUsage marks the library's errors that only another command line can mend.
 func blameUsage(err error) error {
-	if _, isMissing := errors.AsType[*hivesql.MissingError](err); isMissing {
+	if missing, isMissing := errors.AsType[*hivesql.MissingError](err); isMissing {
+		if slices.ContainsFunc(missing.Parameters, func(p hivesql.Parameter) bool { return isHiveOption(p.Name) }) {
+			return Usage("%w: give each as -name value, and the file without -f, or else Hive's options win", err)
+		}
 		return Usage("%w: give each as -name value", err)
 	}
 	for _, kind := range []error{rejectfile.ErrNotOurs, usertext.ErrNoEncoding, hivesql.ErrUnsetVariable} {

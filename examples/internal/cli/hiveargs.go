@@ -53,6 +53,7 @@ func (p pair) isUnmistakable() bool {
 // ParseScriptArgs is [Command.ParseArgs] for a program that also takes the command lines of Beeline and hive.
 func (c *Command) ParseScriptArgs(args []string, operand string) {
 	c.script.operand = operand
+	args = c.respell(args)
 	rest, pairs := c.takeHiveOptions(args, true)
 	namesScript := func(p pair) bool { return p.name == "f" || p.name == "e" }
 	isHiveLine := slices.ContainsFunc(pairs, namesScript) && !c.hasOperand(rest)
@@ -63,7 +64,7 @@ func (c *Command) ParseScriptArgs(args []string, operand string) {
 		rest = []string{"--help"}
 	}
 
-	rest, err := c.translateBeelineOptions(rest)
+	rest, err := c.dropBeelineOptions(rest)
 	c.Check(err)
 	if isHiveLine {
 		c.ParseArgs(rest, "", "*")
