@@ -16,7 +16,7 @@ import (
 )
 
 // freeSetting takes any text, and SQL-standard authorisation lets a user set it.
-const freeSetting = "mapreduce.job.name"
+const freeSetting = "mapreduce.map.note"
 
 func newScript(t *testing.T, text string, opts *hivesql.ScriptOptions) *hivesql.Script {
 	t.Helper()
