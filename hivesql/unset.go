@@ -66,7 +66,7 @@ func (f *forecast) noteEnvironment(s step) {
 	for v := range sqlscan.Variables(s.SQL) {
 		if strings.HasPrefix(v.Name, variables.Env) && f.table.Has(v.Name) && !f.reported[v.Name] {
 			f.reported[v.Name] = true
-			f.warn("%s: ${%.80s} comes from the environment of HiveServer2, not of this program", s.where(s.Line), v.Name)
+			f.warn("%s: ${%.80s} comes from the environment of HiveServer2", s.where(s.Line), v.Name)
 		}
 	}
 }
