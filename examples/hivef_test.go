@@ -55,7 +55,8 @@ func TestHivefRunsTheCronLinesOfBeeline(t *testing.T) {
 
 	quietly(t, beeline("--outputformat=csv2", "--hivevar", "v= x;y ", "-e", query),
 		"a,b,c\n x;y ,NULL,2020-01-01 00:00:00.0\n")
-	quietly(t, beeline("--outputFormat=dsv", "--showheader=false", "--nullemptystring=true", "--hivevar", "v=x", "-e", query),
+	quietly(t, beeline("--outputFormat=dsv", "--showheader=false", "--nullemptystring=true",
+		"--hivevar", "v=x", "-e", query),
 		"x||2020-01-01 00:00:00.0\n")
 	quietly(t, beeline("-n", "etl", "-w", live.File(t, "password", "a\n"), "--outputformat=tsv2", "--showHeader=false",
 		"-e", "select logged_in_user()"), "etl\n")

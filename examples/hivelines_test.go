@@ -119,7 +119,8 @@ func TestHive2MySQLTakesHivesOptions(t *testing.T) {
 
 func TestThePasswordOfBeelinesOptionIsNeverShown(t *testing.T) {
 	dead := closedPort(t)
-	p := live.Example(t, "hivef", "-u", "jdbc:hive2://"+dead, "-n", "etl", "-p", "-s3cret;?#%", "-e", "select 1", "--json")
+	p := live.Example(t, "hivef", "-u", "jdbc:hive2://"+dead, "-n", "etl", "-p", "-s3cret;?#%",
+		"-e", "select 1", "--json")
 	p.Exits(1, dead)
 	if strings.Contains(p.Out.String()+p.Log.String(), "s3cret") {
 		t.Error(&p.Out, &p.Log)

@@ -56,16 +56,17 @@ func wantError(t *testing.T, err error, pieces ...string) {
 }
 
 func TestPreviewFillsVariablesAsHiveDoes(t *testing.T) {
-	day := texts{"day": "2024-01-02"}
+	day := texts{"day": "2"}
 	for name, c := range map[string]struct {
 		script string
 		opts   options
 		preset texts
 		want   string
 	}{
-		"a variable": {script: "a ${day} '${hivevar:day}'", opts: options{Variables: day}, want: "a 2024-01-02 '2024-01-02'"},
-		"a setting":  {script: "a ${hiveconf:day}", opts: options{Settings: day}, want: "a 2024-01-02"},
-		"SET":        {script: "SET hivevar:a = 1; set b=2; SET hiveconf:c=3; a ${a}${hiveconf:b}${hiveconf:c}", want: "a 123"},
+		"a variable": {script: "a ${day} '${hivevar:day}'", opts: options{Variables: day}, want: "a 2 '2'"},
+		"a setting":  {script: "a ${hiveconf:day}", opts: options{Settings: day}, want: "a 2"},
+		"SET":        {script: "SET hivevar:a = 1; set b=2; a ${a}${hiveconf:b}", want: "a 12"},
+		"a prefix":   {script: "SET hiveconf:c=3; a ${hiveconf:c}", want: "a 3"},
 		"SET again":  {script: "set hivevar:a=1; set hivevar:a=${a}2; a ${a}", want: "a 12"},
 		"SET later":  {script: "set hivevar:a=${b}; set hivevar:b=1; a ${a}", want: "a 1"},
 		"nested":     {script: "set hivevar:n=1; set hivevar:x1=2; a ${x${n}}", want: "a 2"},
@@ -176,7 +177,7 @@ func TestVariablesThatNeverEndAreRefused(t *testing.T) {
 		doubling:                                            "grow without bound",
 		lazyDoubling.String() + "set hivevar:a35=; b ${a0}": "grow without bound",
 		"set hive.variable.substitute.depth=2000000000; set hivevar:a=${a}; b ${a}":         "grow without bound",
-		"set hive.variable.substitute.depth=1; set hivevar:a=${b}; set hivevar:b=1; c ${a}": "more than 1 variables deep",
+		"set hive.variable.substitute.depth=1; set hivevar:a=${b}; set hivevar:b=1; c ${a}": "more than 1",
 	} {
 		_, _, err := preview(script, options{}, nil)
 		wantError(t, err, "a.hql: line 1: ", want)

@@ -63,17 +63,10 @@ func TestTheServerFillsAScriptAsForeseen(t *testing.T) {
 		}
 		session := open(t, hive.URL+"#url=a%20b;both=url", nil)
 		filled, got, err := lastResult(t, session, newScript(t, c.setup+"SELECT '"+c.text+"'", opts))
-		if isRefusedByAuthorisation(err) && strings.Contains(c.setup, "substitute") {
-			continue
-		}
 		if err != nil || got != c.want || filled != "SELECT '"+c.want+"'" {
 			t.Errorf("%s%s: foresaw %s, got %s, %v", c.setup, c.text, filled, got, err)
 		}
 	}
-}
-
-func isRefusedByAuthorisation(err error) bool {
-	return err != nil && strings.Contains(err.Error(), "not in list of params that are allowed")
 }
 
 func TestAGivenVariableArrivesExactly(t *testing.T) {
