@@ -24,7 +24,7 @@ const (
 	// A script has one budget, so that its time is linear however its variables multiply.
 	baseBudget    = 32 << 20
 	budgetPerByte = 64
-	costOfFill    = 32
+	costOfFill    = 128
 )
 
 var errTooLarge = errors.New("its variables grow without bound, or past 32 MiB: does one refer to itself?")
