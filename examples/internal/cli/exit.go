@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,11 +33,16 @@ func Usage(format string, args ...any) error { return usageError{fmt.Errorf(form
 
 // blameUsage marks the library's errors that only another command line can mend.
 func blameUsage(err error) error {
-	if _, isMissing := errors.AsType[*hivesql.MissingError](err); isMissing {
+	if missing, isMissing := errors.AsType[*hivesql.MissingError](err); isMissing {
+		if slices.ContainsFunc(missing.Parameters, func(p hivesql.Parameter) bool { return isHiveOption(p.Name) }) {
+			return Usage("%w: give each as -name value, and the file without -f, or else Hive's options win", err)
+		}
 		return Usage("%w: give each as -name value", err)
 	}
-	if errors.Is(err, rejectfile.ErrNotOurs) || errors.Is(err, usertext.ErrNoEncoding) {
-		return usageError{err}
+	for _, kind := range []error{rejectfile.ErrNotOurs, usertext.ErrNoEncoding, hivesql.ErrUnsetVariable} {
+		if errors.Is(err, kind) {
+			return usageError{err}
+		}
 	}
 	return err
 }
@@ -61,6 +67,7 @@ func (c *Command) exit(err error) {
 	case err != nil:
 		c.Note("%s", c.message(err))
 		os.Exit(failed)
+	case c.script.silent:
 	case c.Stats != nil:
 		c.Note("%s: %v, in %v", c.Summary, c.Stats, elapsed)
 	case c.Summary != "":
@@ -74,7 +81,7 @@ var (
 	optionInMessage = regexp.MustCompile(`the ([A-Z]\w+) option|hivesql\.(Raw)`)
 	wordStart       = regexp.MustCompile(`\B[A-Z]`)
 	// otherFlagNames are the flags that are not named after their option.
-	otherFlagNames = map[string]string{"ReplaceForeign": "replace"}
+	otherFlagNames = map[string]string{"ReplaceForeign": "replace", "Variables": "hivevar", "Settings": "hiveconf"}
 )
 
 // message is an error's text, with this program's flag after each option of the library that it names.
