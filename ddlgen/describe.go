@@ -11,6 +11,9 @@ import (
 
 // Describe reads the definition of "table" or "database.table", apart from its buckets and skew.
 func Describe(ctx context.Context, hive Hive, table string) (*Table, error) {
+	if err := checkSession(ctx, hive); err != nil {
+		return nil, err
+	}
 	return describe(ctx, hive, table, "")
 }
 
@@ -49,4 +52,21 @@ func describe(ctx context.Context, hive Hive, table, spec string) (*Table, error
 	}
 	_, t.Name, _ = sqlscan.Table(strings.ToLower(table)) // QuoteTable has checked it
 	return t, nil
+}
+
+// checkSession refuses the settings under which Hive would not take our names, or would describe a table wrongly.
+func checkSession(ctx context.Context, hive Hive) error {
+	for _, setting := range []struct{ name, bad, good string }{
+		{"hive.support.quoted.identifiers", "none", "column"},
+		{"hive.display.partition.cols.separately", "false", "true"},
+		{"hive.ddl.output.format", "json", "text"},
+	} {
+		// If this fails because the session is lost, so does the DESCRIBE that follows.
+		shown, _ := hive.QueryAll(ctx, "SET "+setting.name)
+		if len(shown) == 1 && strings.EqualFold(shown[0][0].Text(), setting.name+"="+setting.bad) {
+			return fmt.Errorf("a table cannot be described while %s is %s: first run SET %[1]s=%[3]s",
+				setting.name, setting.bad, setting.good)
+		}
+	}
+	return nil
 }

@@ -130,8 +130,14 @@ func (d *description) finish() *Table {
 	switch {
 	case strings.Contains(tableType, "VIEW"):
 		t.Kind = View
-	case strings.Contains(tableType, "MANAGED"), t.isTranslated():
+	case strings.Contains(tableType, "MANAGED"):
 		t.Kind = Managed
+	case t.isTranslated():
+		// Kind says all of this, and a copy of the definition that is made External must not purge.
+		t.Kind = Managed
+		delete(t.Properties, "EXTERNAL")
+		delete(t.Properties, translatedProperty)
+		delete(t.Properties, purgeProperty)
 	}
 	for word, storage := range storageByInputFormat {
 		if strings.Contains(d.details["inputformat"], word) {
@@ -144,19 +150,24 @@ func (d *description) finish() *Table {
 	return t
 }
 
+const translatedProperty = "TRANSLATED_TO_EXTERNAL"
+
 // isTranslated reports whether Hive 4 was asked for a managed table without transactions.
 // It calls that external, but still deletes its data on DROP.
 func (t *Table) isTranslated() bool {
-	return strings.EqualFold(t.Properties["TRANSLATED_TO_EXTERNAL"], "true") &&
+	return strings.EqualFold(t.Properties[translatedProperty], "true") &&
 		strings.EqualFold(t.Properties[purgeProperty], "true")
 }
+
+// beyondText are the properties that change how text is read, and that a Text format cannot express.
+var beyondText = []string{"serialization.encoding", "timestamp.formats", "hive.serialization.decode.binary.as.base64"}
 
 // replaceSerDeWithText turns the properties of Hive's SerDe for delimited text into a Text format.
 func (t *Table) replaceSerDeWithText() {
 	maps.Copy(t.SerDeProperties, t.Properties) // a table's own properties win
-	for _, key := range []string{"serialization.encoding", "hive.serialization.decode.binary.as.base64"} {
+	for _, key := range beyondText {
 		if value := t.SerDeProperties[key]; value != "" {
-			t.Properties[key] = value // which Text cannot express
+			t.Properties[key] = value
 		}
 	}
 

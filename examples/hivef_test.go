@@ -42,7 +42,8 @@ func TestHivefRunsTheCronLinesOfHive(t *testing.T) {
 	same(t, out, "set hivevar:day=1\nselect '1' as day\nday\n1\n")
 
 	quietly(t, hivef("-S", "--database", "default", "-e", "select current_database()"), "default\n")
-	hivef("--hiveconf", "hive.root.logger=INFO", "-e", "select 1").Exits(1, "the setting hive.root.logger: ")
+	hivef("--hiveconf", "hive.root.logger=INFO", "-e", "select 1").Exits(0, "hive.root.logger has no effect")
+	hivef("--hiveconf", "hive.no.such=1", "-e", "select 1").Exits(1, "the setting hive.no.such: ")
 }
 
 // What is expected here is what Beeline 3.1.3 prints for the same arguments.

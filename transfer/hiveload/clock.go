@@ -6,13 +6,11 @@ import (
 	"log/slog"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 	_ "time/tzdata" // a container may have no zone files, and the check must not depend on that
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
-	"github.com/hivebridge/hivebridge/internal/grace"
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
@@ -46,7 +44,40 @@ func newClockCheck(ctx context.Context, hive ddlgen.Hive, p *plan, logger *slog.
 	if !slices.ContainsFunc(p.columns, isTimestamp) {
 		return c, nil
 	}
+	if err := c.checkFormats(ctx); err != nil {
+		return nil, err
+	}
 	return c, c.readZone(ctx)
+}
+
+// timestampFormats is the property of a text table that gives patterns for reading a timestamp.
+const timestampFormats = "timestamp.formats"
+
+// checkFormats refuses a table whose patterns misread the form in which Hive itself writes.
+func (c *clockCheck) checkFormats(ctx context.Context) error {
+	formats := c.plan.definition.Properties[timestampFormats]
+	if formats == "" || c.plan.definition.Text == nil {
+		return nil
+	}
+
+	values := []string{
+		"2024-01-02 03:04:05",
+		"2024-01-02 12:04:05",
+		"2024-12-30 15:04:05",
+		"2024-01-02 03:04:05.6",
+		"2024-01-02 03:04:05.678",
+		"2024-01-02 03:04:05.678912345",
+	}
+	kept, err := c.try(ctx, "timestamp", values)
+	if err != nil {
+		return fmt.Errorf("trying its %s: %w", timestampFormats, err)
+	}
+	for _, value := range values {
+		if !kept[value] {
+			return fmt.Errorf("its %s, %s, would misread %s", timestampFormats, formats, value)
+		}
+	}
+	return nil
 }
 
 // fixedOffset matches Java's names for zones whose clocks never jump.
@@ -128,16 +159,36 @@ func isSkipped(wall time.Time, zone *time.Location) bool {
 	return local.Unix()+int64(offset) != wall.Unix()
 }
 
+// keepsSkippedHour tries all of the zone's gaps, since the server's rules for the zone may lack one of ours.
 func (c *clockCheck) keepsSkippedHour(ctx context.Context, at time.Time) (bool, error) {
 	if c.keepsSkippedHours == nil {
-		value := at.Format(time.DateTime)
-		kept, err := c.try(ctx, "timestamp", []string{value})
+		values := append(gapStarts(c.zone), at.Format(time.DateTime))
+		kept, err := c.try(ctx, "timestamp", values)
 		if err != nil {
 			return false, err
 		}
-		c.keepsSkippedHours = new(kept[value])
+		anyMoved := slices.ContainsFunc(values, func(value string) bool { return !kept[value] })
+		c.keepsSkippedHours = new(!anyMoved)
 	}
 	return *c.keepsSkippedHours, nil
+}
+
+// gapStarts returns the first skipped second of each jump of a zone's clocks, from 1970 to 2037.
+func gapStarts(zone *time.Location) []string {
+	var starts []string
+	for at := time.Unix(0, 0).In(zone); at.Year() < 2037; {
+		_, offset := at.Zone()
+		_, jump := at.ZoneBounds()
+		if jump.IsZero() {
+			break
+		}
+		wall := jump.UTC().Add(time.Duration(offset) * time.Second)
+		if isSkipped(wall, zone) {
+			starts = append(starts, wall.Format(time.DateTime))
+		}
+		at = jump
+	}
+	return starts
 }
 
 // keepsIn1582 tries every day of the reform at once, and both ends of every hour.
@@ -169,39 +220,4 @@ func standIns(columnType hivesql.Type, at time.Time) []string {
 	}
 	hour := at.Format("2006-01-02 15")
 	return []string{hour + ":00:00", hour + ":59:59"}
-}
-
-// try writes values to a temporary table of the target's format, and returns those that read back the same.
-func (c *clockCheck) try(ctx context.Context, columnType hivesql.Type, values []string) (map[string]bool, error) {
-	table := ddlgen.Table{
-		Name:     temporaryName("trial"),
-		Kind:     ddlgen.Temporary,
-		Columns:  []hivesql.Column{{Name: "given", Type: "string"}, {Name: "kept", Type: columnType}},
-		StoredAs: c.plan.definition.StoredAs,
-	}
-	defer func() {
-		cleanup, cancel := grace.Cleanup(ctx)
-		defer cancel()
-		dropTemporary(cleanup, c.hive, table.Name, c.logger)
-	}()
-	if err := table.Create(ctx, c.hive); err != nil {
-		return nil, err
-	}
-
-	list := hivesql.Quote(strings.Join(values, ","))
-	insert := fmt.Sprintf("INSERT INTO TABLE %s SELECT given, CAST(given AS %s) "+
-		"FROM (SELECT explode(split(%s, ',')) AS given) list", table.Name, columnType, list)
-	if _, err := c.hive.QueryAll(ctx, insert); err != nil {
-		return nil, err
-	}
-	rows, err := c.hive.QueryAll(ctx, "SELECT given, CAST(kept AS string) FROM "+table.Name)
-	if err != nil {
-		return nil, err
-	}
-
-	kept := map[string]bool{}
-	for _, row := range rows {
-		kept[row[0].Text()] = row[0].Text() == row[1].Text()
-	}
-	return kept, nil
 }

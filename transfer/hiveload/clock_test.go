@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/transfer"
@@ -72,5 +73,17 @@ func TestAZoneThatIsNotKnownDrawsAWarning(t *testing.T) {
 	_, err := newClockCheck(t.Context(), &movingHive{zone: "PST"}, mustPlan(t, oneDay(), visits(ddlgen.Avro)), logger)
 	if err != nil || !strings.Contains(log.String(), "zone=PST") {
 		t.Error(err, &log)
+	}
+}
+
+func TestEveryGapOfAZoneIsListed(t *testing.T) {
+	for name, want := range map[string]int{"Asia/Shanghai": 6, "Asia/Tokyo": 0, "America/New_York": 68} {
+		zone, err := time.LoadLocation(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := gapStarts(zone); len(got) != want {
+			t.Error(name, got)
+		}
 	}
 }

@@ -56,8 +56,16 @@ func (s *staging) prepareSession(ctx context.Context) error {
 		return err
 	}
 
-	// A server can forbid this setting. The load is then only less safe, unless a transaction guards it.
-	err := s.settings.switchOff(ctx, closeOnDisconnect)
+	// A server can forbid the settings below. The load is then only less safe.
+	name, err := readSetting(ctx, s.hive, engine)
+	if err == nil && name == "mr" {
+		err = s.settings.switchTo(ctx, readSubfolders, true)
+	}
+	if err != nil && ctx.Err() == nil {
+		s.logger.WarnContext(ctx, "the count of the target will miss any files in subfolders", "cause", err)
+	}
+
+	err = s.settings.switchOff(ctx, closeOnDisconnect)
 	s.stopsOnDisconnect = err != nil
 	if s.stopsOnDisconnect && ctx.Err() == nil && !s.plan.isTransactional() {
 		s.logger.WarnContext(ctx, "a lost connection could stop the overwrite halfway", "cause", err)

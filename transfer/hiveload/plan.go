@@ -2,9 +2,7 @@ package hiveload
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,7 +12,6 @@ import (
 	"github.com/hivebridge/hivebridge/internal/errkind"
 	"github.com/hivebridge/hivebridge/internal/folder"
 	"github.com/hivebridge/hivebridge/internal/hivetype"
-	"github.com/hivebridge/hivebridge/internal/sqlscan"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
 )
@@ -34,6 +31,7 @@ type plan struct {
 	columns    []hivesql.Column // in the order of the fields
 	fieldFor   []int            // the field that fills each of the table's columns
 
+	values         []partitionValue
 	isNewPartition bool
 
 	// The target as SQL. Without a partition, spec and where are empty.
@@ -57,6 +55,9 @@ func readPlan(ctx context.Context, hive ddlgen.Hive, req request) (*plan, error)
 		return p, err
 	}
 
+	if err := p.checkSpelling(ctx, hive); err != nil {
+		return nil, err
+	}
 	existing, err := ddlgen.DescribePartition(ctx, hive, req.table, req.partition)
 	if err != nil {
 		return nil, err
@@ -82,51 +83,6 @@ func newPlan(req request, table *ddlgen.Table) (*plan, error) {
 	var err error
 	p.textEncoder, err = hivetext.NewEncoder(*table.Text, p.columns)
 	return p, err
-}
-
-func (p *plan) choosePartition() error {
-	keys := hivetype.Schema(p.definition.PartitionedBy)
-	if len(keys) != len(p.partition) {
-		return fmt.Errorf("its partition columns are %v, and the partition given is %q", keys.Names(), p.partition)
-	}
-	var conditions []string
-	for _, key := range slices.Sorted(maps.Keys(p.partition)) {
-		i, err := keys.Index(key)
-		if err != nil {
-			return fmt.Errorf("the partition: %w", err)
-		}
-		column := p.definition.PartitionedBy[i]
-		if err := checkPartitionValue(column.Type, p.partition[key]); err != nil {
-			return fmt.Errorf("partition column %s: %w", key, err)
-		}
-		conditions = append(conditions, partitionCondition(column, p.partition[key]))
-	}
-	if len(conditions) > 0 {
-		p.where = " WHERE " + strings.Join(conditions, " AND ")
-	}
-
-	var tableErr, specErr error
-	p.quotedTable, tableErr = hivesql.QuoteTable(p.table)
-	p.spec, specErr = p.partition.Spec()
-	return errors.Join(tableErr, specErr)
-}
-
-// partitionCondition casts the value, since Hive would compare a number with a string as two doubles.
-func partitionCondition(column hivesql.Column, value string) string {
-	name := sqlscan.Backtick(column.Name)
-	if column.Type == "string" {
-		return name + " = " + hivesql.Quote(value)
-	}
-	return fmt.Sprintf("%s = CAST(%s AS %s)", name, hivesql.Quote(value), column.Type)
-}
-
-func checkPartitionValue(columnType hivesql.Type, value string) error {
-	scalar, err := hivetype.NewScalar(columnType)
-	if err != nil {
-		return err
-	}
-	_, err = scalar.ParseText(value)
-	return err
 }
 
 func (p *plan) matchColumns() error {

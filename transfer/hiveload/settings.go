@@ -19,8 +19,14 @@ const (
 	closeOnDisconnect = "hive.server2.close.session.on.disconnect"
 )
 
-// authorisation is the setting that says whether Hive checks its users' rights.
-const authorisation = "hive.security.authorization.enabled"
+// readSubfolders is switched on. Without it, a count on MapReduce misses the files in a folder's subfolders.
+const readSubfolders = "mapreduce.input.fileinputformat.input.dir.recursive"
+
+// The settings that a load only reads.
+const (
+	authorisation = "hive.security.authorization.enabled"
+	engine        = "hive.execution.engine"
+)
 
 // readSetting returns "" for a setting that the server does not have.
 func readSetting(ctx context.Context, hive ddlgen.Hive, name string) (string, error) {
@@ -34,38 +40,43 @@ func readSetting(ctx context.Context, hive ddlgen.Hive, name string) (string, er
 
 // settings changes the caller's session, and remembers how to put it back.
 type settings struct {
-	hive  ddlgen.Hive
-	wasOn []string
+	hive ddlgen.Hive
+	undo []string // SET statements
 }
 
 func (s *settings) switchOff(ctx context.Context, names ...string) error {
 	for _, name := range names {
-		value, err := readSetting(ctx, s.hive, name)
-		if err != nil {
+		if err := s.switchTo(ctx, name, false); err != nil {
 			return err
 		}
-		if !strings.EqualFold(value, "true") {
-			continue
-		}
+	}
+	return nil
+}
 
-		// A SET that was cancelled may have taken effect. One that was refused has not.
-		_, err = s.hive.QueryAll(ctx, "SET "+name+"=false")
-		if err == nil || ctx.Err() != nil {
-			s.wasOn = append(s.wasOn, name)
-		}
-		if err != nil {
-			return fmt.Errorf("a load needs %s=false: %w", name, err)
-		}
+// switchTo takes a setting that the server does not have as off.
+func (s *settings) switchTo(ctx context.Context, name string, on bool) error {
+	value, err := readSetting(ctx, s.hive, name)
+	if err != nil || strings.EqualFold(value, "true") == on {
+		return err
+	}
+
+	// A SET that was cancelled may have taken effect. One that was refused has not.
+	_, err = s.hive.QueryAll(ctx, fmt.Sprintf("SET %s=%t", name, on))
+	if err == nil || ctx.Err() != nil {
+		s.undo = append(s.undo, fmt.Sprintf("SET %s=%t", name, !on))
+	}
+	if err != nil {
+		return fmt.Errorf("a load needs %s=%t: %w", name, on, err)
 	}
 	return nil
 }
 
 func (s *settings) restore(ctx context.Context) error {
 	var failures []error
-	for _, name := range s.wasOn {
-		_, err := s.hive.QueryAll(ctx, "SET "+name+"=true")
+	for _, statement := range s.undo {
+		_, err := s.hive.QueryAll(ctx, statement)
 		failures = append(failures, err)
 	}
-	s.wasOn = nil
+	s.undo = nil
 	return errors.Join(failures...)
 }

@@ -3,7 +3,12 @@
 package hiveload_test
 
 import (
+	"bytes"
 	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -165,4 +170,76 @@ func TestATimeIsExactOrABadRow(t *testing.T) {
 			live.Want(t, hive.Rows("SHOW TABLES"), "t")
 		})
 	}
+}
+
+func TestAPartitionOfTypeCharIsCountedAndEmptied(t *testing.T) {
+	hive := live.NewHive(t, "CREATE TABLE t (v int) PARTITIONED BY (p char(3)) STORED AS ORC")
+	loadThenEmpty(t, hive, hivesql.Partition{"p": "a"}, "")
+}
+
+// tableWithOldFile makes an external table t, whose folder has a file that holds the row 9.
+func tableWithOldFile(t *testing.T, partitionColumn, file string) *live.Hive {
+	dir := t.TempDir()
+	file = filepath.Join(dir, file)
+	live.Must(t, os.MkdirAll(filepath.Dir(file), 0o700))
+	live.Must(t, os.WriteFile(file, []byte("9\n"), 0o600))
+	return live.NewHive(t,
+		"CREATE EXTERNAL TABLE t (v int) PARTITIONED BY ("+partitionColumn+") LOCATION "+hivesql.Quote(dir))
+}
+
+func TestOldFilesInASubfolderAreFoundOrAWarningSaysWhyNot(t *testing.T) {
+	hive := tableWithOldFile(t, "p string", "p=x/HIVE_UNION_SUBDIR_1/000000_0")
+	var log bytes.Buffer
+	opts := &hiveload.Options{Partition: hivesql.Partition{"p": "x"}, Logger: slog.New(slog.NewTextHandler(&log, nil))}
+	_, err := loadValues(t.Context(), hive, "t", opts, "1")
+	live.Must(t, err)
+
+	if live.Server(stack.Hive) != stack.HiveACID {
+		live.Want(t, hive.Rows("SELECT v FROM t"), "1")
+	} else if !strings.Contains(log.String(), "input.dir.recursive") {
+		t.Error(&log)
+	}
+}
+
+func TestAPartitionOfAnotherSpellingIsReplacedOrRefused(t *testing.T) {
+	hive := tableWithOldFile(t, "month int", "month=01/000000_0")
+	hive.Do("MSCK REPAIR TABLE t")
+	load := func(month string) error {
+		_, err := loadValues(t.Context(), hive, "t", &hiveload.Options{Partition: hivesql.Partition{"month": month}}, "1")
+		return err
+	}
+
+	// Some servers give the partition the plain spelling when they find it.
+	for _, month := range []string{"1", "01"} {
+		before := live.Text(hive.Rows("SELECT v FROM t"))
+		if err := load(month); err != nil {
+			live.WantError(t, err, "has the same values")
+			live.Want(t, hive.Rows("SELECT v FROM t"), before)
+		} else {
+			live.Want(t, hive.Rows("SELECT v FROM t"), "1")
+		}
+	}
+}
+
+func TestPatternsThatWouldMisreadATimestampAreRefused(t *testing.T) {
+	const create = "CREATE EXTERNAL TABLE %s (v timestamp) " +
+		"ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' " +
+		`WITH SERDEPROPERTIES ('timestamp.formats' = "%s")`
+	hive := live.NewHive(t,
+		fmt.Sprintf(create, "iso", "yyyy-MM-dd'T'HH:mm:ss"),
+		fmt.Sprintf(create, "swapped", "yyyy-dd-MM HH:mm:ss"))
+
+	const at = "2024-01-02 03:04:05"
+	_, err := loadValues(t.Context(), hive, "iso", nil, at)
+	live.Must(t, err)
+	live.Want(t, hive.Rows("SELECT CAST(v AS string) FROM iso"), at)
+
+	_, err = loadValues(t.Context(), hive, "swapped", nil, at)
+	live.WantError(t, err, "timestamp.formats", "would misread")
+}
+
+func TestASettingThatSpoilsTheDescriptionIsNamed(t *testing.T) {
+	hive := live.NewHive(t, "CREATE TABLE t (v int)", "SET hive.support.quoted.identifiers=none")
+	_, err := loadValues(t.Context(), hive, "t", nil, "1")
+	live.WantError(t, err, "SET hive.support.quoted.identifiers=column")
 }

@@ -114,6 +114,9 @@ func (c *Command) mainFiles() ([]hivesql.ScriptFile, error) {
 	return files, nil
 }
 
+// localLogSettings are common in cron lines. Only the hive program knew them, and HiveServer2 refuses them.
+var localLogSettings = []string{"hive.root.logger", "hive.log.dir", "hive.log.file", "hive.log.level"}
+
 func (c *Command) scriptOptions() (*hivesql.ScriptOptions, error) {
 	variables, variablesErr := c.assignments("hivevar", c.script.variables)
 	settings, settingsErr := c.assignments("hiveconf", c.script.settings)
@@ -122,6 +125,12 @@ func (c *Command) scriptOptions() (*hivesql.ScriptOptions, error) {
 	}
 	if strings.EqualFold(settings["hive.cli.errors.ignore"], "true") {
 		return nil, Usage("hive.cli.errors.ignore is not supported: %s", stopsAtFailure)
+	}
+	for _, name := range localLogSettings {
+		if _, given := settings[name]; given {
+			c.Note("--hiveconf %s has no effect: it set up the log of the hive program, and --verbose shows Hive's", name)
+			delete(settings, name)
+		}
 	}
 	initFiles, err := c.initFiles()
 	if err != nil {
