@@ -13,11 +13,13 @@ import (
 const (
 	Hive2        = "hive2"
 	Spark        = "spark"
-	NoSASL       = "hive-nosasl"
-	TLS          = "hive-tls"  // with passwords, and listed in HBase's ZooKeeper
-	HTTP         = "hive-http" // with passwords
+	NoSASL       = "hive-nosasl" // the active server of a pair, in HBase's ZooKeeper
+	TLS          = "hive-tls"    // with passwords, and listed in HBase's ZooKeeper
+	HTTP         = "hive-http"   // with passwords
 	HTTPS        = "hive-https"
-	Kerberos     = "hive-kerberos"
+	Kerberos     = "hive-kerberos" // with auth-int
+	KerberosAuth = "hive-kerberos-auth"
+	KerberosConf = "hive-kerberos-conf"
 	KerberosHTTP = "hive-kerberos-http"
 )
 
@@ -44,19 +46,31 @@ var (
 		"hive.server2.support.dynamic.service.discovery": "true",
 		"hive.zookeeper.quorum":                          "127.0.0.1:{zookeeper}",
 	}
+	withActivePassive = settings{
+		"hive.server2.active.passive.ha.enable": "true",
+	}
 	withKerberos = settings{
 		"hive.server2.authentication":                    "KERBEROS",
 		"hadoop.security.authentication":                 "kerberos",
-		"hive.server2.thrift.sasl.qop":                   "auth-int",
 		"hive.server2.authentication.kerberos.principal": "hive/localhost@" + realm,
 		"hive.server2.authentication.kerberos.keytab":    "{kdc}/keytab",
 		"yarn.resourcemanager.principal":                 "hive/localhost@" + realm,
 		"hive.server2.authentication.spnego.principal":   "HTTP/localhost@" + realm,
 		"hive.server2.authentication.spnego.keytab":      "{kdc}/keytab",
+		"hadoop.security.auth_to_local":                  firstNameOnly,
+
+		// With these it can reach each cluster of KerberosHDFS.
+		"hadoop.rpc.protection":        "privacy,integrity,authentication",
+		"dfs.data.transfer.protection": "privacy,integrity,authentication",
 	}
 )
 
-// compatServices returns the variations of Hive, each on the next port after the KDC's.
+// withQOP sets the one quality of protection that a server offers.
+func withQOP(qop string) settings {
+	return settings{"hive.server2.thrift.sasl.qop": qop}
+}
+
+// compatServices returns the variations of Hive, each on the next port after the KDC's, and HDFS with Kerberos.
 func compatServices() map[string]service {
 	// What a client's URL needs for each feature.
 	const (
@@ -83,17 +97,24 @@ func compatServices() map[string]service {
 	hive2 := hiveServer(settings{"hive.in.tez.test": "false"})
 	hive2.pom = "hive2"
 	add(Hive2, "", hive2)
-	add(NoSASL, ";auth=noSasl", variation(withoutSASL))
+	add(NoSASL, ";auth=noSasl", variation(withoutSASL, withDiscovery, withActivePassive), hbaseProcess())
 	add(TLS, tlsOptions, variation(withTLS, withPasswords, withDiscovery), hbaseProcess())
 	add(HTTP, httpOptions, variation(withHTTP, withPasswords))
 	add(HTTPS, httpOptions+tlsOptions, variation(withHTTP, withTLS))
-	add(Kerberos, kerberosOptions, variation(withKerberos), kdcProcess())
+	add(Kerberos, kerberosOptions, variation(withKerberos, withQOP("auth-int")), kdcProcess())
 	add(KerberosHTTP, httpOptions+kerberosOptions, variation(withKerberos, withHTTP), kdcProcess())
+	add(KerberosAuth, kerberosOptions, variation(withKerberos, withQOP("auth")), kdcProcess())
+	add(KerberosConf, kerberosOptions, variation(withKerberos, withQOP("auth-conf")), kdcProcess())
 
 	all[Spark] = service{
 		processes: []process{sparkProcess(offset + 1)},
 		variable:  "SPARK_URL",
 		address:   hiveURL,
+	}
+	all[KerberosHDFS] = service{
+		processes: []process{kdcProcess(), kerberosHDFSProcess()},
+		variable:  "HDFS_KERBEROS_ADDR",
+		address:   hostPort,
 	}
 	return all
 }

@@ -9,9 +9,16 @@ import (
 
 // KDC is the Kerberos server.
 // Its folder has krb5.conf, and a keytab whose first key is that of the user etl.
+// The keytab also has brief, whose tickets last three seconds, and analyst@OFFICE.TEST.
 const KDC = "kdc"
 
-const realm = "HIVEBRIDGE.TEST"
+const (
+	realm       = "HIVEBRIDGE.TEST"
+	officeRealm = "OFFICE.TEST" // of users only, whom the servers' realm trusts
+)
+
+// firstNameOnly is the rule by which Hadoop finds the user of a principal, in either realm.
+const firstNameOnly = "RULE:[1:$1] RULE:[2:$1]"
 
 var krb5kdc = tool{
 	title:       "MIT Kerberos",
@@ -23,13 +30,25 @@ var krb5kdc = tool{
 	brew:        "brew install krb5",
 }
 
-// realmSetup creates the realm's database, its principals and their keytab.
+// realmSetup creates the realms' databases, their principals and the keytab.
 var realmSetup = []string{
 	"kdb5_util create -s -P loopback",
-	"kadmin.local addprinc -randkey etl",
+	"kadmin.local addprinc -randkey +requires_preauth etl",
+	"kadmin.local addprinc -randkey -maxlife 3s brief",
 	"kadmin.local addprinc -randkey hive/localhost",
 	"kadmin.local addprinc -randkey HTTP/localhost",
-	"kadmin.local ktadd -k keytab etl hive/localhost HTTP/localhost",
+	"kadmin.local addprinc -randkey hdfs/localhost",
+	"kadmin.local ktadd -k keytab etl brief hive/localhost HTTP/localhost hdfs/localhost",
+	// Hive's sessions get AES-256, so both sizes of key are tried.
+	"kadmin.local setstr hdfs/localhost session_enctypes aes128-cts",
+
+	"kdb5_util -r " + officeRealm + " create -s -P loopback",
+	"kadmin.local -r " + officeRealm + " addprinc -randkey +requires_preauth analyst",
+	"kadmin.local -r " + officeRealm + " ktadd -k keytab analyst",
+
+	// One realm trusts another if both know this principal's key.
+	"kadmin.local addprinc -pw loopback krbtgt/" + realm + "@" + officeRealm,
+	"kadmin.local -r " + officeRealm + " addprinc -pw loopback krbtgt/" + realm + "@" + officeRealm,
 }
 
 func kdcProcess() process {
@@ -56,5 +75,5 @@ func kdcCommand(ctx context.Context, s *Stack, p process) ([]string, error) {
 	}
 
 	const stayInForeground = "-n"
-	return []string{program, stayInForeground}, nil
+	return []string{program, stayInForeground, "-r", realm, "-r", officeRealm}, nil
 }

@@ -23,6 +23,8 @@ const (
 	hbaseOffset   = 10
 	hdfsOffset    = 20
 	compatOffset  = 30
+
+	kerberosHDFSOffset = 60
 )
 
 // maxPortsPerProcess allows a process the placeholders {port} to {port+9}.
