@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net"
 	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
+
+	"github.com/hivebridge/hivebridge/internal/kerberos"
 )
 
 // A binaryLink is one socket, which carries one call at a time.
@@ -31,7 +34,7 @@ func (s *server) dialBinary(ctx context.Context) (link, error) {
 	stop := context.AfterFunc(ctx, func() { _ = socket.Close() })
 	transport, err := s.handshake(ctx, socket)
 	interrupted := !stop()
-	if interrupted {
+	if interrupted && !errors.Is(err, kerberos.ErrNoKDC) {
 		err = context.Cause(ctx)
 	}
 	if err != nil {

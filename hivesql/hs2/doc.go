@@ -1,7 +1,8 @@
 // Package hs2 is a HiveServer2 client. It also talks to Spark's Thrift server.
 //
 // [Open] takes the jdbc:hive2:// URL that Beeline takes: binary or HTTP transport, TLS, user and password,
-// Kerberos, ZooKeeper discovery, session settings and variables. An option that cannot be honoured is an error.
+// Kerberos, JWT, ZooKeeper discovery, session settings and variables. An option that cannot be honoured is an error.
+// Kerberos needs no cgo: it takes a keytab, or the ticket cache that kinit has filled.
 //
 // [Session.Query] returns [Rows], a transfer.Source in which every type and NULL is exact, and a result that is
 // cut short is always an error. [Session.ReadTable] needs no SQL. [Session.Run] runs a script.

@@ -4,17 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
-	"github.com/beltran/gosasl"
+
+	"github.com/hivebridge/hivebridge/internal/kerberos"
 )
 
 const (
@@ -28,6 +30,10 @@ type httpLink struct {
 	server *server
 	url    string
 	client *http.Client
+
+	id         string // with the count of requests, it names each one in the server's log
+	requests   atomic.Int64
+	hasReplied atomic.Bool
 }
 
 func (s *server) dialHTTP() *httpLink {
@@ -49,7 +55,7 @@ func (s *server) dialHTTP() *httpLink {
 		scheme = "https://"
 	}
 	path := strings.TrimPrefix(cmp.Or(s.httpPath, defaultHTTPPath), "/")
-	return &httpLink{server: s, url: scheme + s.address + "/" + path, client: client}
+	return &httpLink{server: s, url: scheme + s.address + "/" + path, client: client, id: rand.Text()}
 }
 
 func (l *httpLink) Call(ctx context.Context, method string, args, result thrift.TStruct) (thrift.ResponseMeta, error) {
@@ -64,6 +70,8 @@ func (l *httpLink) Call(ctx context.Context, method string, args, result thrift.
 	exchange.closeReply()
 
 	switch {
+	case errors.Is(err, kerberos.ErrNoKDC):
+		// It has the context's cause in it, and says who was silent.
 	case err != nil && ctx.Err() != nil:
 		err = context.Cause(ctx)
 	case errors.Is(err, io.EOF):
@@ -79,32 +87,30 @@ func (l *httpLink) post(ctx context.Context, body []byte) (*http.Response, error
 	}
 	request.Header = l.server.header.Clone()
 	request.Header.Set("Content-Type", "application/x-thrift")
+	// A server may demand these, which a page in a browser cannot send.
 	request.Header.Set("X-XSRF-HEADER", "true")
-	if err := l.authorize(request); err != nil {
-		return nil, err
+	request.Header.Set("X-CSRF-TOKEN", "true")
+	if l.server.tracksRequests {
+		request.Header.Set("X-Request-ID", fmt.Sprintf("HIVE_%s_%020d", l.id, l.requests.Add(1)))
 	}
+	return l.send(request)
+}
 
+// do returns a response only if it is a success. For a 401, it returns the error that unauthorized makes.
+func (l *httpLink) do(request *http.Request, unauthorized func(*http.Response) error) (*http.Response, error) {
 	response, err := l.client.Do(request)
 	if err != nil {
 		return nil, err
 	}
-	if response.StatusCode != http.StatusOK {
-		_ = response.Body.Close()
-		return nil, l.explainRefusal(response)
+	if response.StatusCode == http.StatusOK {
+		return response, nil
 	}
-	return response, nil
-}
 
-func (l *httpLink) explainRefusal(response *http.Response) error {
-	switch {
-	case response.StatusCode != http.StatusUnauthorized:
-		return &httpError{code: response.StatusCode, status: response.Status, url: l.url}
-	case l.server.principal != "":
-		return fmt.Errorf("%w by Kerberos: %s", errLogin, response.Status)
-	case strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Negotiate"):
-		return errNeedsKerberos
+	_ = response.Body.Close()
+	if response.StatusCode == http.StatusUnauthorized {
+		return nil, unauthorized(response)
 	}
-	return fmt.Errorf("%w of user %q: %s", errLogin, l.server.User, response.Status)
+	return nil, &httpError{code: response.StatusCode, status: response.Status, url: l.url}
 }
 
 // An httpError is an answer other than 200 or 401.
@@ -120,40 +126,6 @@ func (e *httpError) Error() string {
 		return message + ": check httpPath"
 	}
 	return message
-}
-
-// authorize sends credentials every time. The server looks at them only when the cookie has expired.
-func (l *httpLink) authorize(request *http.Request) error {
-	if request.Header.Get("Authorization") != "" {
-		return nil // the URL has given one
-	}
-	if l.server.principal == "" {
-		request.SetBasicAuth(l.server.User, l.server.Password)
-		return nil
-	}
-
-	token, err := l.kerberosToken(request.Context())
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Authorization", "Negotiate "+base64.StdEncoding.EncodeToString(token))
-	return nil
-}
-
-func (l *httpLink) kerberosToken(ctx context.Context) ([]byte, error) {
-	service, hostAndRealm := l.server.servicePrincipal(ctx)
-	mechanism, err := gosasl.NewGSSAPIMechanism(service)
-	if err != nil {
-		return nil, err
-	}
-	client := gosasl.NewSaslClient(hostAndRealm, mechanism)
-	defer client.Dispose()
-
-	token, err := client.Start()
-	if err != nil {
-		return nil, kerberosFailed(err)
-	}
-	return token, nil
 }
 
 func (l *httpLink) close() { l.client.CloseIdleConnections() }

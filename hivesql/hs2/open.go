@@ -18,6 +18,10 @@ import (
 type Options struct {
 	// User defaults to "anonymous", as in Beeline.
 	User, Password string
+	// KerberosPrincipal and KerberosKeytab say who logs in, if the server uses Kerberos.
+	// Without a keytab, the ticket cache that kinit has filled is used, and then $KRB5_CLIENT_KTNAME.
+	// Without a principal, the user is that of the cache, or the first in the keytab.
+	KerberosPrincipal, KerberosKeytab string
 	// TLS turns TLS on, with this configuration.
 	TLS *tls.Config
 	// ConnectTimeout limits the wait for each server's first reply. The default is 10 seconds.
@@ -26,7 +30,7 @@ type Options struct {
 	ReplyTimeout time.Duration
 	// OnLog gets the lines of the server's log while a statement runs, on the goroutine that runs it.
 	OnLog func(line string)
-	// Logger hears of retries, and of a session that is given up.
+	// Logger hears of retries, of a session that is given up, and of a server that has not proved who it is.
 	Logger *slog.Logger
 }
 
@@ -48,7 +52,7 @@ func Open(ctx context.Context, url string, opts *Options) (*Session, error) {
 	policy := retry.Policy{
 		Retryable: func(err error) bool { return !errors.Is(err, errLogin) },
 		Attempts:  t.attempts,
-		Pause:     time.Second,
+		Pause:     t.retryPause,
 		Logger:    t.Logger,
 	}
 	var s *Session

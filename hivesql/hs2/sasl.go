@@ -3,12 +3,14 @@ package hs2
 import (
 	"bufio"
 	"context"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"strings"
 
 	"github.com/apache/thrift/lib/go/thrift"
-	"github.com/beltran/gohive"
 )
 
 const (
@@ -16,74 +18,101 @@ const (
 	kerberosMechanism = "GSSAPI"
 )
 
+// A message of the negotiation is one of these statuses, a length of four bytes, and a payload.
+const (
+	saslStart = iota + 1
+	saslContinue
+	saslBad
+	saslError
+	saslComplete
+
+	saslHeaderSize = 5
+	maxSASLPayload = 1 << 20
+)
+
+// A saslRefusal is the server's reason for ending a negotiation.
+type saslRefusal string
+
+func (r saslRefusal) Error() string { return string(r) }
+
+func (r saslRefusal) lacks(mechanism string) bool {
+	return strings.Contains(string(r), "Unsupported mechanism type "+mechanism)
+}
+
+// A negotiation is the exchange with which a connection starts.
+type negotiation struct {
+	out *thrift.StreamTransport
+	in  *bufio.Reader
+}
+
 // negotiateSASL logs in, and returns the transport for the calls that follow.
 func (s *server) negotiateSASL(ctx context.Context, conn net.Conn) (thrift.TTransport, error) {
-	mechanism := passwordMechanism
-	host := s.host()
-	config := map[string]string{"username": s.User, "password": s.Password}
+	n := &negotiation{out: thrift.NewStreamTransportW(conn), in: bufio.NewReader(conn)}
 	if s.principal != "" {
-		mechanism = kerberosMechanism
-		config["service"], host = s.servicePrincipal(ctx)
+		return s.logInByKerberos(ctx, n)
 	}
-
-	guard := &saslGuard{StreamTransport: thrift.NewStreamTransportW(conn), in: bufio.NewReader(conn), negotiating: true}
-	transport, err := gohive.NewTSaslTransport(guard, host, mechanism, config, maxReply)
-	if err == nil {
-		err = transport.Open()
-	}
-	if guard.err != nil {
-		return nil, guard.err
-	}
-	if err != nil {
-		return nil, s.explainSASLFailure(err)
-	}
-	guard.negotiating = false
-
-	if mechanism == passwordMechanism {
-		return &plainFrames{TTransport: guard.StreamTransport, in: guard.in}, nil
-	}
-	guard.wantedQOP = s.qop
-	return transport, nil
+	return s.logInByPassword(ctx, n)
 }
 
-func (s *server) explainSASLFailure(err error) error {
-	const unsupported = "Unsupported mechanism type "
+func (s *server) logInByPassword(ctx context.Context, n *negotiation) (thrift.TTransport, error) {
+	n.queue(saslStart, []byte(passwordMechanism))
+	_, err := n.exchange(ctx, []byte("\x00"+s.User+"\x00"+s.Password), saslComplete)
+
+	refusal, refused := errors.AsType[saslRefusal](err)
 	switch {
-	case strings.Contains(err.Error(), unsupported+passwordMechanism):
-		return errNeedsKerberos
-	case strings.Contains(err.Error(), unsupported+kerberosMechanism):
-		return fmt.Errorf("%w: it does not use Kerberos, so leave out principal", errLogin)
-	case s.principal != "":
-		return kerberosFailed(err)
+	case refused && refusal.lacks(passwordMechanism):
+		return nil, errNeedsKerberos
+	case refused:
+		return nil, fmt.Errorf("%w of user %q: %w", errLogin, s.User, refusal)
+	case err != nil:
+		return nil, err
 	}
-	return fmt.Errorf("%w of user %q: %w", errLogin, s.User, err)
+	return &plainFrames{TTransport: n.out, in: n.in}, nil
 }
 
-func kerberosFailed(err error) error {
-	return fmt.Errorf("%w by Kerberos (has kinit been run?): %w", errLogin, err)
+// queue adds a message to those that the next exchange sends. A failure shows there.
+func (n *negotiation) queue(status byte, payload []byte) {
+	header := binary.BigEndian.AppendUint32([]byte{status}, uint32(len(payload)))
+	_, _ = n.out.Write(append(header, payload...))
 }
 
-// servicePrincipal splits service/host@REALM at the slash, and fills in _HOST as Beeline does.
-func (s *server) servicePrincipal(ctx context.Context) (service, hostAndRealm string) {
-	const placeholder = "_HOST"
-	service, hostAndRealm, _ = strings.Cut(s.principal, "/")
-
-	host := s.host()
-	if !s.exactHost && strings.Contains(hostAndRealm, placeholder) {
-		host = canonicalName(ctx, host)
+// exchange sends a payload, and returns that of the answer, which must have the status wanted.
+func (n *negotiation) exchange(ctx context.Context, payload []byte, wanted byte) ([]byte, error) {
+	n.queue(saslContinue, payload)
+	if err := n.out.Flush(ctx); err != nil {
+		return nil, hungUpInHandshake(err)
 	}
-	return service, strings.Replace(hostAndRealm, placeholder, strings.ToLower(host), 1)
+
+	status, answer, err := readSASLMessage(n.in)
+	switch {
+	case err != nil:
+		return nil, err
+	case status == saslBad || status == saslError:
+		return nil, saslRefusal(answer)
+	case status != wanted:
+		return nil, errors.New("the server did not keep to the steps of the handshake")
+	}
+	return answer, nil
 }
 
-// canonicalName returns the name of a host's address, or the host itself if DNS has none.
-func canonicalName(ctx context.Context, host string) string {
-	addresses, _ := net.DefaultResolver.LookupHost(ctx, host)
-	if len(addresses) == 0 {
-		return host
+func readSASLMessage(in io.Reader) (status byte, payload []byte, err error) {
+	header := make([]byte, saslHeaderSize)
+	if _, err := io.ReadFull(in, header); err != nil {
+		return 0, nil, hungUpInHandshake(err)
 	}
-	names, _ := net.DefaultResolver.LookupAddr(ctx, addresses[0])
-	if len(names) == 0 {
-		return host
+	status = header[0]
+	length := binary.BigEndian.Uint32(header[1:])
+	if status < saslContinue || status > saslComplete || length > maxSASLPayload {
+		return 0, nil, fmt.Errorf("the server's answer, %q, is not SASL", header)
 	}
-	return strings.TrimSuffix(names[0], ".")
+
+	payload = make([]byte, length)
+	if _, err := io.ReadFull(in, payload); err != nil {
+		return 0, nil, hungUpInHandshake(err)
+	}
+	return status, payload, nil
+}
+
+func hungUpInHandshake(err error) error {
+	return fmt.Errorf("the server hung up during the handshake: %w", err)
 }

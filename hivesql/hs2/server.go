@@ -8,6 +8,9 @@ import (
 	"net"
 
 	"github.com/beltran/gohive/hiveserver"
+
+	"github.com/hivebridge/hivebridge/internal/errkind"
+	"github.com/hivebridge/hivebridge/internal/kerberos"
 )
 
 // Version 6 is the oldest with results in columns. Later ones add nothing that we use, and old servers refuse them.
@@ -45,10 +48,8 @@ func (s *server) open(ctx context.Context) (*Session, error) {
 }
 
 func (s *server) dial(ctx context.Context) (link, error) {
-	if s.principal != "" {
-		if err := checkKerberos(); err != nil {
-			return nil, err
-		}
+	if s.usesJWT && !s.http {
+		return nil, errkind.Errorf(errLogin, "a JWT can only be sent over HTTP: add ;transportMode=http")
 	}
 	if s.http {
 		return s.dialHTTP(), nil
@@ -82,11 +83,15 @@ func (s *server) openSession(ctx context.Context, link link) (*hiveserver.TSessi
 // withHint says what to try, since a wrong port, transport or mode shows only as silence or a lost connection.
 func (s *server) withHint(err error) error {
 	_, isHTTPStatus := errors.AsType[*httpError](err)
-	if isHTTPStatus || errors.Is(err, errLogin) || errors.Is(err, errWeakQOP) {
+	if isHTTPStatus || errors.Is(err, errLogin) || errors.Is(err, errWeakQOP) || errors.Is(err, kerberos.ErrNoKDC) {
 		return err // it already says what is wrong
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return fmt.Errorf("%w (name your CA with sslCA=/path/ca.pem)", err)
+	}
+
+	if s.namespace != "" && s.discovery == noDiscovery {
+		return fmt.Errorf("%w (if this is ZooKeeper, add serviceDiscoveryMode=zooKeeper)", err)
 	}
 
 	opposite := func(isSet bool, option string) string {

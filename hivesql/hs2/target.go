@@ -2,9 +2,14 @@ package hs2
 
 import (
 	"cmp"
+	"errors"
 	"log/slog"
 	"net/http"
+	"os"
+	"strings"
 	"time"
+
+	"github.com/hivebridge/hivebridge/internal/kerberos"
 )
 
 const (
@@ -17,22 +22,29 @@ const (
 // A target is all that a URL and Options say about reaching a server.
 type target struct {
 	Options
-	hosts     []string // of HiveServer2, or of ZooKeeper if there is a namespace
-	namespace string   // in ZooKeeper; empty without discovery
-	database  string
-	settings  map[string]string // as OpenSession takes them
-	attempts  int
-	fetchRows int
+	hosts      []string // of HiveServer2, or of ZooKeeper with discovery
+	discovery  discoveryMode
+	namespace  string // in ZooKeeper
+	database   string
+	settings   map[string]string // as OpenSession takes them
+	attempts   int
+	retryPause time.Duration
+	fetchRows  int
 
-	noSASL    bool
-	principal string
-	qop       string // SASL's quality of protection
-	exactHost bool   // the principal takes the host as written, not its canonical name
+	noSASL  bool
+	usesJWT bool
+	jwt     string
 
-	http      bool
-	httpPath  string
-	header    http.Header
-	noCookies bool
+	principal       string // the server's; empty without Kerberos
+	exactHost       bool   // the principal takes the host as written, not its canonical name
+	leastProtection kerberos.Protection
+	login           *kerberos.Login // shared by all connections of a session
+
+	http           bool
+	httpPath       string
+	header         http.Header
+	noCookies      bool
+	tracksRequests bool
 
 	ssl      bool
 	caFile   string
@@ -47,13 +59,23 @@ func (t *target) apply(o *Options) error {
 		return err
 	}
 	t.Options = Options{
-		User:           cmp.Or(o.User, t.User, anonymous),
-		Password:       cmp.Or(o.Password, t.Password, anonymous),
-		TLS:            tlsConfig,
-		ConnectTimeout: cmp.Or(o.ConnectTimeout, defaultConnectTimeout),
-		ReplyTimeout:   cmp.Or(o.ReplyTimeout, t.ReplyTimeout, defaultReplyTimeout),
-		OnLog:          o.OnLog,
-		Logger:         cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
+		User:              cmp.Or(o.User, t.User, anonymous),
+		Password:          cmp.Or(o.Password, t.Password, anonymous),
+		KerberosPrincipal: cmp.Or(o.KerberosPrincipal, t.KerberosPrincipal),
+		KerberosKeytab:    cmp.Or(o.KerberosKeytab, t.KerberosKeytab),
+		TLS:               tlsConfig,
+		ConnectTimeout:    cmp.Or(o.ConnectTimeout, defaultConnectTimeout),
+		ReplyTimeout:      cmp.Or(o.ReplyTimeout, t.ReplyTimeout, defaultReplyTimeout),
+		OnLog:             o.OnLog,
+		Logger:            cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
+	}
+	t.login = kerberos.NewLogin(t.KerberosPrincipal, t.KerberosKeytab)
+
+	if t.usesJWT {
+		t.jwt = strings.TrimSpace(cmp.Or(t.jwt, os.Getenv("JWT")))
+		if t.jwt == "" {
+			return errors.New("the Hive URL has auth=jwt, but no token: set JWT, or add ;jwt=TOKEN")
+		}
 	}
 	return nil
 }

@@ -9,12 +9,18 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"time"
+
+	"github.com/hivebridge/hivebridge/internal/kerberos"
 )
 
 const (
 	defaultHivePort      = "10000"
 	defaultZooKeeperPort = "2181"
 	defaultNamespace     = "hiveserver2"
+	defaultPairNamespace = "hs2ActivePassiveHA"
+	// pairAttempts gives an active and passive pair the time to choose its active server.
+	pairAttempts = 5
 )
 
 // OpenSession tells a setting from a variable by the prefix of its name.
@@ -24,7 +30,8 @@ const (
 )
 
 const (
-	proxyUserSetting = "hive.server2.proxy.user"
+	proxyUserSetting      = "hive.server2.proxy.user"
+	externalLegacySetting = "hive.create.as.external.legacy"
 	// Old URLs give these two options among their settings.
 	transportModeSetting = "hive.server2.transport.mode"
 	httpPathSetting      = "hive.server2.thrift.http.path"
@@ -49,11 +56,12 @@ func parseURL(text string) (*target, error) {
 	part := func(name string) string { return match[urlParts.SubexpIndex(name)] }
 
 	t := &target{
-		database:  unescape(part("database")),
-		settings:  map[string]string{},
-		header:    http.Header{},
-		attempts:  1,
-		fetchRows: maxFetchRows,
+		database:        unescape(part("database")),
+		settings:        map[string]string{},
+		header:          http.Header{},
+		retryPause:      time.Second,
+		leastProtection: kerberos.Authentication,
+		fetchRows:       maxFetchRows,
 	}
 	params := splitParams(part("options"), "")
 	params = append(params, splitParams(part("settings"), settingPrefix)...)
@@ -61,6 +69,7 @@ func parseURL(text string) (*target, error) {
 	if err := t.setParams(params); err != nil {
 		return nil, err
 	}
+	t.fillInDiscovery()
 
 	// The hosts come last, since their default port depends on the options.
 	return t, t.setHosts(part("hosts"))
@@ -125,9 +134,21 @@ func (t *target) setParam(p param) error {
 	return nil
 }
 
+// fillInDiscovery sets the defaults that depend on the mode of discovery.
+func (t *target) fillInDiscovery() {
+	switch t.discovery {
+	case anyServer:
+		t.namespace = cmp.Or(t.namespace, defaultNamespace)
+	case activeServer:
+		t.namespace = cmp.Or(t.namespace, defaultPairNamespace)
+		t.attempts = cmp.Or(t.attempts, pairAttempts)
+	}
+	t.attempts = max(t.attempts, 1)
+}
+
 func (t *target) setHosts(list string) error {
 	defaultPort := defaultHivePort
-	if t.namespace != "" {
+	if t.discovery != noDiscovery {
 		defaultPort = defaultZooKeeperPort
 	}
 

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hivebridge/hivebridge/internal/kerberos"
 )
 
 var errUnknownOption = errors.New("is not known: options are name=value, settings go after ? and variables after #")
@@ -19,12 +21,19 @@ func (t *target) setOption(key, value string) (err error) {
 	case "password":
 		t.Password = value
 	case "auth":
-		t.noSASL, err = isFirstOf(value, "noSasl", "none", "plain", "ldap", "custom", "kerberos")
+		err = t.setAuth(value)
+	case "jwt":
+		t.usesJWT = true
+		t.jwt = value
+
 	case "principal":
 		t.principal = value
+	case "kerberosprincipal":
+		t.KerberosPrincipal = value
+	case "kerberoskeytab":
+		t.KerberosKeytab = value
 	case "saslqop", "sasl.qop":
-		t.qop = strings.ToLower(value)
-		_, err = isFirstOf(value, qopNone, qopSigned, qopEncrypted)
+		err = t.setQOP(value)
 	case "kerberosenablecanonicalhostnamecheck":
 		t.exactHost, err = isFirstOf(value, "false", "true")
 
@@ -36,6 +45,8 @@ func (t *target) setOption(key, value string) (err error) {
 		t.noCookies, err = isFirstOf(value, "false", "true")
 	case "cookiename":
 		// Every cookie is kept, whatever its name.
+	case "requesttrack":
+		t.tracksRequests, err = isFirstOf(value, "true", "false")
 
 	case "ssl":
 		t.ssl, err = isFirstOf(value, "true", "false")
@@ -52,11 +63,17 @@ func (t *target) setOption(key, value string) (err error) {
 		t.namespace = strings.Trim(value, "/")
 
 	case "fetchsize":
-		t.fetchRows, err = parsePositive(value)
+		t.fetchRows, err = parseCount(value)
+		t.fetchRows = cmp.Or(t.fetchRows, maxFetchRows)
 	case "retries":
-		t.attempts, err = parsePositive(value)
+		t.attempts, err = parseCount(value)
+	case "retryinterval":
+		t.retryPause, err = parseMilliseconds(value)
 	case "sockettimeout":
-		err = t.setSocketTimeout(value)
+		t.ReplyTimeout, err = parseMilliseconds(value)
+	case "thrift.client.max.message.size":
+		// It raises the limit of Java's driver. Ours is higher already, and large replies go to disk.
+		_, err = parseCount(value)
 
 	case proxyUserSetting:
 		t.settings[proxyUserSetting] = value
@@ -64,37 +81,65 @@ func (t *target) setOption(key, value string) (err error) {
 		t.settings[variablePrefix+"wmapp"] = value
 	case "wmpool":
 		t.settings[variablePrefix+"wmpool"] = value
+	case "hivecreateasexternallegacy":
+		t.settings[settingPrefix+externalLegacySetting] = strings.ToLower(value)
+		_, err = isFirstOf(value, "true", "false")
 
-	case "ssltruststore", "truststorepassword", "truststoretype":
-		err = errors.New("is for Java: export the CA with `keytool -exportcert -rfc`, and write sslCA=/path/ca.pem")
-	case "twoway", "sslkeystore", "keystorepassword", "keystoretype":
-		err = errors.New("is for Java: write sslCert=/path/cert.pem;sslKey=/path/key.pem")
-	case "kerberosauthtype":
-		err = errors.New("is for Java: run kinit, and leave it out")
-	case "initfile":
-		err = errors.New("is for Java: run the file with Session.Run, or put it at the top of the script")
+	case "twoway", "zookeepersslenable":
+		if !strings.EqualFold(value, "false") {
+			err = refuseOption(key)
+		}
 
 	default:
-		err = t.setHeaderOrCookie(key, value)
+		err = cmp.Or(refuseOption(key), t.setHeaderOrCookie(key, value))
 	}
 	return err
+}
+
+func (t *target) setAuth(mode string) error {
+	switch strings.ToLower(strings.TrimSpace(mode)) {
+	case "none", "plain", "ldap", "custom", "kerberos":
+		// To a client the first four are the same, and it is the principal that turns Kerberos on.
+	case "nosasl":
+		t.noSASL = true
+	case "jwt":
+		t.usesJWT = true
+	case "delegationtoken":
+		return errors.New("cannot be delegationToken: run kinit, or write kerberosKeytab=/path/user.keytab")
+	case "browser", "token":
+		return errors.New("cannot be browser or token, which need a browser: use a password, Kerberos or a JWT")
+	default:
+		return errors.New("must be one of noSasl, none, plain, ldap, custom, kerberos, jwt")
+	}
+	return nil
+}
+
+func (t *target) setQOP(qop string) error {
+	switch strings.ToLower(strings.TrimSpace(qop)) {
+	case "auth":
+		t.leastProtection = kerberos.Authentication
+	case "auth-int":
+		t.leastProtection = kerberos.Integrity
+	case "auth-conf":
+		t.leastProtection = kerberos.Privacy
+	default:
+		return errors.New("must be one of auth, auth-int, auth-conf")
+	}
+	return nil
 }
 
 func (t *target) setDiscoveryMode(mode string) error {
-	usesZooKeeper, err := isFirstOf(mode, "zooKeeper", "none")
-	if usesZooKeeper {
-		t.namespace = cmp.Or(t.namespace, defaultNamespace)
+	switch strings.ToLower(strings.TrimSpace(mode)) {
+	case "none":
+		t.discovery = noDiscovery
+	case "zookeeper":
+		t.discovery = anyServer
+	case "zookeeperha":
+		t.discovery = activeServer
+	default:
+		return errors.New("must be one of zooKeeper, zooKeeperHA, none")
 	}
-	return err
-}
-
-func (t *target) setSocketTimeout(value string) error {
-	if value == "0" { // JDBC's "no limit", for which our default stands
-		return nil
-	}
-	milliseconds, err := parsePositive(value)
-	t.ReplyTimeout = time.Duration(milliseconds) * time.Millisecond
-	return err
+	return nil
 }
 
 func (t *target) setHeaderOrCookie(key, value string) error {
@@ -120,10 +165,16 @@ func isFirstOf(value string, words ...string) (bool, error) {
 	return false, fmt.Errorf("must be one of %s", strings.Join(words, ", "))
 }
 
-func parsePositive(value string) (int, error) {
-	n, err := strconv.ParseInt(value, 10, 32)
-	if err != nil || n < 1 {
-		return 0, errors.New("must be a number above zero")
+// parseCount gives zero for a number below that. In JDBC both ask for the default.
+func parseCount(value string) (int, error) {
+	n, err := strconv.ParseInt(strings.TrimSpace(value), 10, 32)
+	if err != nil {
+		return 0, errors.New("must be a whole number")
 	}
-	return int(n), nil
+	return int(max(n, 0)), nil
+}
+
+func parseMilliseconds(value string) (time.Duration, error) {
+	n, err := parseCount(value)
+	return time.Duration(n) * time.Millisecond, err
 }

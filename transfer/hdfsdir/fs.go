@@ -33,6 +33,10 @@ func (t *tree) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, preferContextError(t.session.ctx, err)
 	}
+	if err := checkReadable(reader.Stat()); err != nil {
+		_ = reader.Close()
+		return nil, &fs.PathError{Op: "open", Path: path.Join(t.root, name), Err: err}
+	}
 	return &file{reader: reader, ctx: t.session.ctx}, nil
 }
 

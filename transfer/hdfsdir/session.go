@@ -14,9 +14,10 @@ import (
 // A session is an hdfs.Client that lives as long as a context. Package hdfs itself takes no context.
 type session struct {
 	*hdfs.Client
-	ctx    context.Context
-	cancel context.CancelFunc
-	closed chan struct{} // closed after Client has been closed
+	security *security // nil without Kerberos
+	ctx      context.Context
+	cancel   context.CancelFunc
+	closed   chan struct{} // closed after Client has been closed
 
 	lastNameNode atomic.Pointer[string] // the last one that was dialled
 }
@@ -32,10 +33,10 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 
 	ctx, cancel := context.WithCancel(ctx)
 	stopWatchingClient := context.AfterFunc(c.lifetime, cancel)
-	s := &session{ctx: ctx, cancel: cancel, closed: make(chan struct{})}
+	s := &session{security: c.security, ctx: ctx, cancel: cancel, closed: make(chan struct{})}
 
 	options := c.options
-	options.DatanodeDialFunc = s.dial
+	options.DatanodeDialFunc = s.dialDataNode
 	options.NamenodeDialFunc = s.dialNameNode
 	client, err := hdfs.NewClient(options)
 	if err != nil {
@@ -82,18 +83,33 @@ func preferDeadlineError(ctx context.Context, err error) error {
 	return err
 }
 
-func (s *session) dialNameNode(ctx context.Context, network, address string) (net.Conn, error) {
+// dialNameNode is called again after a lost connection, and then logs in with a ticket that is still good.
+func (s *session) dialNameNode(_ context.Context, network, address string) (net.Conn, error) {
 	s.lastNameNode.Store(&address)
-	return s.dial(ctx, network, address)
+	conn, err := dial(s.ctx, network, address)
+	if err != nil || s.security == nil {
+		return conn, err
+	}
+
+	secured, err := s.security.logIn(s.ctx, conn, address)
+	if err != nil {
+		_ = conn.Close()
+	}
+	return secured, err
 }
 
-func (s *session) dial(_ context.Context, network, address string) (net.Conn, error) {
+func (s *session) dialDataNode(_ context.Context, network, address string) (net.Conn, error) {
+	return dial(s.ctx, network, address)
+}
+
+// dial returns a connection that closes when the context ends.
+func dial(ctx context.Context, network, address string) (net.Conn, error) {
 	dialer := net.Dialer{Timeout: dialTimeout}
-	conn, err := dialer.DialContext(s.ctx, network, address)
+	conn, err := dialer.DialContext(ctx, network, address)
 	if err != nil {
 		return nil, err
 	}
-	stop := context.AfterFunc(s.ctx, func() { _ = conn.Close() })
+	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	return &socket{Conn: conn, stopWatchingSession: stop}, nil
 }
 

@@ -66,6 +66,9 @@ func (s *session) copyFiles(dir string, from fs.FS, files []string) error {
 	if err := s.MkdirAll(dir, folderMode); err != nil {
 		return err
 	}
+	if err := s.checkWritable(dir); err != nil {
+		return err
+	}
 	for i, name := range files {
 		flatName := path.Base(name)
 		if flatName != name {

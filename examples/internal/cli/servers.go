@@ -36,11 +36,26 @@ func (c *Command) NeedServer(option string) (string, error) {
 	return "", Usage("set %s, or give --%s", variable(option), option)
 }
 
+// The options that say who logs in by Kerberos, to Hive and to HDFS alike.
+const (
+	principalOption = "kerberos-principal"
+	keytabOption    = "kerberos-keytab"
+)
+
+// useKerberos adds those options, unless the program has them already.
+func (c *Command) useKerberos() {
+	if c.Lookup(keytabOption) == nil {
+		c.UseServer(principalOption, "etl@EXAMPLE.COM, the user who logs in")
+		c.UseServer(keytabOption, "/etc/etl.keytab, to log in without kinit")
+	}
+}
+
 // UseHive adds the options for [Command.Hive].
 func (c *Command) UseHive() {
 	c.UseServer("hive-url", "jdbc:hive2://host:10000/db;user=etl")
 	c.StringVar(&c.hivePasswordFile, "hive-password-file", "", "read Hive's password from this `file`")
 	c.BoolVar(&c.verbose, "verbose", false, "show Hive's log as statements run")
+	c.useKerberos()
 }
 
 // Hive opens a session.
@@ -54,7 +69,12 @@ func (c *Command) Hive(ctx context.Context) (*hs2.Session, error) {
 		return nil, err
 	}
 
-	opts := &hs2.Options{Password: password, Logger: c.Logger}
+	opts := &hs2.Options{
+		Password:          password,
+		KerberosPrincipal: c.Server(principalOption),
+		KerberosKeytab:    c.Server(keytabOption),
+		Logger:            c.Logger,
+	}
 	if c.verbose {
 		opts.OnLog = func(line string) { c.Note("hive: %s", line) }
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -97,7 +98,7 @@ func compatServices() map[string]service {
 	hive2 := hiveServer(settings{"hive.in.tez.test": "false"})
 	hive2.pom = "hive2"
 	add(Hive2, "", hive2)
-	add(NoSASL, ";auth=noSasl", variation(withoutSASL, withDiscovery, withActivePassive), hbaseProcess())
+	add(NoSASL, ";auth=noSasl", withRegistryJar(variation(withoutSASL, withDiscovery, withActivePassive)), hbaseProcess())
 	add(TLS, tlsOptions, variation(withTLS, withPasswords, withDiscovery), hbaseProcess())
 	add(HTTP, httpOptions, variation(withHTTP, withPasswords))
 	add(HTTPS, httpOptions+tlsOptions, variation(withHTTP, withTLS))
@@ -138,6 +139,17 @@ func variation(groups ...settings) javaServer {
 			return compilePasswordCheck(ctx, s, p, jvm)
 		}
 		return nil
+	}
+	return server
+}
+
+// withRegistryJar adds the jar with which the servers of a pair register. The usual Hive is spared its download.
+func withRegistryJar(server javaServer) javaServer {
+	server.setup = func(ctx context.Context, s *Stack, _ process, jvm []string) error {
+		jar, err := s.classPath(ctx, "registry", jvm[0])
+		classPath := slices.Index(jvm, "-cp") + 1
+		jvm[classPath] = joinPaths(jvm[classPath], jar)
+		return err
 	}
 	return server
 }
