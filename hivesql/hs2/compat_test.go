@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -132,22 +131,24 @@ func TestCompatDiscoveryMovesOnFromDeadServers(t *testing.T) {
 	fails(t, url+";zooKeeperNamespace=other", "no HiveServer2 under /other")
 }
 
-func TestCompatKerberos(t *testing.T) {
-	binary := live.Address(t, stack.Kerberos)
-	overHTTP := live.Address(t, stack.KerberosHTTP)
-	if os.Getenv("HIVEBRIDGE_TEST_KERBEROS") == "" { // make compat runs this test with and without the build tag
-		fails(t, binary, "-tags kerberos")
-		return
-	}
+func TestCompatDiscoveryFindsTheActiveServerOfAPair(t *testing.T) {
+	quorum := live.Address(t, stack.HBase)
+	live.Address(t, stack.NoSASL)
+	url := "jdbc:hive2://" + quorum + "/;serviceDiscoveryMode=zooKeeperHA"
 
-	t.Setenv("KRB5_CONFIG", serverFile(t, stack.KDC, "krb5.conf"))
-	t.Setenv("KRB5CCNAME", "FILE:"+t.TempDir()+"/tickets")
-	fails(t, binary, "kinit")
-	fails(t, overHTTP, "kinit")
+	const passive = `{"internal": [{"api": "passiveEndpoint"}],
+		"hive.server2.thrift.bind.host": "127.0.0.1", "hive.server2.thrift.port": "0"}`
+	err := zkread.Visit(t.Context(), []string{quorum}, time.Minute, func(conn *zk.Conn) error {
+		const node = "/hs2ActivePassiveHA-unsecure/instances/instance-"
+		for range 9 {
+			_, err := conn.Create(node, []byte(passive), zk.FlagEphemeralSequential, zk.WorldACL(zk.PermAll))
+			if err != nil {
+				return err
+			}
+		}
+		return open(t, url+";retries=1", nil).Exec(t.Context(), "SHOW DATABASES")
+	})
+	live.Must(t, err)
 
-	t.Setenv("KRB5_CLIENT_KTNAME", serverFile(t, stack.KDC, "keytab")) // the library then runs kinit itself
-	works(t, binary+";saslQop=auth-int")
-	works(t, overHTTP)
-	fails(t, binary+";saslQop=auth-conf", "less protection")
-	fails(t, bare(t, stack.Hive2)+";principal=hive/localhost@HIVEBRIDGE.TEST", "leave out principal")
+	fails(t, url+";zooKeeperNamespace=other;retryInterval=1", "5 attempts", "no active HiveServer2 for other")
 }

@@ -9,34 +9,26 @@ import (
 	"github.com/hivebridge/hivebridge/internal/errkind"
 )
 
-// erasurePolicy returns the name of a file's or a folder's policy, if it has one.
-// The HDFS library does not look, and would take the stripes of such a file for copies of one block.
-func erasurePolicy(info fs.FileInfo) (name string, isErasureCoded bool) {
+// isErasureCoded is a check that the HDFS library lacks. It would take a file's stripes for copies of one block.
+func isErasureCoded(info fs.FileInfo) bool {
 	status, _ := info.Sys().(*hdfs.FileStatus)
-	policy := status.GetEcPolicy()
-	return policy.GetName(), policy != nil
+	return status.GetEcPolicy() != nil
 }
 
+// checkReadable lets an empty file pass, since it has no blocks.
 func checkReadable(info fs.FileInfo) error {
-	policy, isErasureCoded := erasurePolicy(info)
-	if !isErasureCoded || info.IsDir() || info.Size() == 0 {
+	if !isErasureCoded(info) || info.IsDir() || info.Size() == 0 {
 		return nil
 	}
 	return errkind.Errorf(errors.ErrUnsupported,
-		"the file is erasure-coded (%s), which is not supported: read it through Hive, or copy it to another folder",
-		policy)
+		"the file is erasure-coded, which is not supported: read it through Hive, or copy it to another folder")
 }
 
 func (s *session) checkWritable(dir string) error {
 	info, err := s.Stat(dir)
-	if err != nil {
+	if err != nil || !isErasureCoded(info) {
 		return err
 	}
-	policy, isErasureCoded := erasurePolicy(info)
-	if !isErasureCoded {
-		return nil
-	}
-	return errkind.Errorf(errors.ErrUnsupported,
-		"the folder is erasure-coded (%s), which is not supported: choose another, "+
-			"or run `hdfs ec -setPolicy -replicate` on it", policy)
+	return errkind.Errorf(errors.ErrUnsupported, "the folder is erasure-coded, which is not supported: "+
+		"choose another, or run `hdfs ec -setPolicy -replicate` on the one above it")
 }

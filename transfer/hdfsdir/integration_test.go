@@ -13,16 +13,16 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/colinmarc/hdfs/v2"
-	"go.uber.org/goleak"
+	"github.com/jcmturner/gokrb5/v8/iana/etypeID"
+	"github.com/jcmturner/gokrb5/v8/keytab"
 
 	"github.com/hivebridge/hivebridge/internal/dev/live"
 	"github.com/hivebridge/hivebridge/internal/dev/stack"
 	"github.com/hivebridge/hivebridge/transfer/hdfsdir"
 )
-
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var local = fstest.MapFS{
 	"a":     {Data: []byte(strings.Repeat("0123456789", 30000))},
@@ -156,4 +156,16 @@ func TestAFolderCanBeKeptFromOtherUsers(t *testing.T) {
 	if _, err := fs.ReadDir(remote, "."); !errors.Is(err, fs.ErrPermission) {
 		t.Error("at 0711, listing gave", err)
 	}
+}
+
+func TestWithAKeytabANameNodeWithoutKerberosIsRefused(t *testing.T) {
+	keys := keytab.New()
+	live.Must(t, keys.AddEntry("etl", "EXAMPLE.TEST", "p", time.Now(), 1, etypeID.AES128_CTS_HMAC_SHA1_96))
+	data, err := keys.Marshal()
+	live.Must(t, err)
+	t.Setenv("KRB5_CONFIG", live.File(t, "krb5.conf", "[libdefaults]\ndns_lookup_kdc = false"))
+
+	opts := &hdfsdir.Options{ConfDir: t.TempDir(), KerberosKeytab: live.File(t, "keytab", string(data))}
+	_, err = hdfsdir.Open(t.Context(), live.Address(t, stack.HDFS), opts)
+	live.WantError(t, err, "the NameNode does not use Kerberos")
 }

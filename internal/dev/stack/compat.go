@@ -61,8 +61,9 @@ var (
 		"hadoop.security.auth_to_local":                  firstNameOnly,
 
 		// With these it can reach each cluster of KerberosHDFS.
-		"hadoop.rpc.protection":        "privacy,integrity,authentication",
-		"dfs.data.transfer.protection": "privacy,integrity,authentication",
+		"dfs.namenode.kerberos.principal": "hdfs/localhost@" + realm,
+		"hadoop.rpc.protection":           "privacy,integrity,authentication",
+		"dfs.data.transfer.protection":    "privacy,integrity,authentication",
 	}
 )
 
@@ -144,6 +145,7 @@ func variation(groups ...settings) javaServer {
 }
 
 // withRegistryJar adds the jar with which the servers of a pair register. The usual Hive is spared its download.
+// It changes the class path in place, since the command line is made before any setup.
 func withRegistryJar(server javaServer) javaServer {
 	server.setup = func(ctx context.Context, s *Stack, _ process, jvm []string) error {
 		jar, err := s.classPath(ctx, "registry", jvm[0])

@@ -22,6 +22,7 @@ const (
 // The numbers of the fields that we use, from Hadoop's RpcHeader.proto.
 const (
 	requestKind     = 1
+	requestPart     = 2
 	requestCallID   = 3
 	requestClientID = 4
 
@@ -39,6 +40,7 @@ const (
 
 const (
 	protobufCalls = 2
+	lastPart      = 0
 	saslCallID    = -33
 	// maxPacket is Hadoop's own limit for a response.
 	maxPacket = 128 << 20
@@ -61,6 +63,7 @@ func (r refusal) Error() string { return string(r) }
 // encode returns a whole packet: its length, a header, and the message.
 func (m message) encode() []byte {
 	header := appendNumber(nil, requestKind, protobufCalls)
+	header = appendNumber(header, requestPart, lastPart)
 	header = appendNumber(header, requestCallID, protowire.EncodeZigZag(saslCallID))
 	header = appendBytes(header, requestClientID, nil)
 
