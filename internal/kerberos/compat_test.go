@@ -34,6 +34,13 @@ func TestCompatAKeytabLogsInAgainOnlyWhenItsTicketRunsOut(t *testing.T) {
 	}
 }
 
+func TestCompatAUserNeedsNoKeyOfTheUsualType(t *testing.T) {
+	kdc := realm.Join(t)
+	for _, user := range []string{"rc4", "sha2"} {
+		live.Must(t, start(t, kerberos.NewLogin(user, kdc.Keytab)))
+	}
+}
+
 func TestCompatACacheIsReadAgainAfterKinit(t *testing.T) {
 	kdc := realm.Join(t)
 	login := kerberos.NewLogin("", "")

@@ -18,7 +18,7 @@ const (
 	// headStart is how long a KDC may be silent before the next is asked too.
 	headStart = time.Second
 	// kdcTimeout limits the wait for all of a realm's KDCs.
-	kdcTimeout = 30 * time.Second
+	kdcTimeout = 10 * time.Second
 )
 
 // ErrNoKDC marks the one failure that may pass by itself: no KDC has answered.

@@ -2,11 +2,12 @@
 package realm
 
 import (
-	"bytes"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -20,7 +21,7 @@ const BriefLife = 3 * time.Second
 
 // Realm is the stack's KDC, as one test sees it.
 type Realm struct {
-	// Keytab has the keys of etl, brief, analyst@OFFICE.TEST and the servers.
+	// Keytab has the keys of the users that [stack.KDC] lists, and of the servers.
 	Keytab string
 
 	log string
@@ -40,7 +41,7 @@ func Join(t *testing.T) *Realm {
 	t.Setenv("KRB5_CONFIG", config)
 	t.Setenv("KRB5CCNAME", "FILE:"+filepath.Join(t.TempDir(), "tickets"))
 	t.Setenv("KRB5_CLIENT_KTNAME", "")
-	return &Realm{Keytab: servers.File(stack.KDC, "keytab"), log: servers.File(stack.KDC, "requests.log"), t: t}
+	return &Realm{Keytab: servers.File(stack.KDC, "keytab"), log: servers.File(stack.KDC, "server.log"), t: t}
 }
 
 // Kinit fills the ticket cache with MIT's own program.
@@ -56,7 +57,10 @@ func (r *Realm) Logins(user string) int {
 	r.t.Helper()
 	log, err := os.ReadFile(r.log)
 	live.Must(r.t, err)
-	return bytes.Count(log, []byte(" "+user+"@HIVEBRIDGE.TEST for krbtgt/"))
+
+	// The KDC writes each line once for each of its realms.
+	lines := slices.Compact(strings.Split(string(log), "\n"))
+	return strings.Count(strings.Join(lines, "\n"), " "+user+"@HIVEBRIDGE.TEST for krbtgt/")
 }
 
 // WithWrongClock runs a test in which Go's clock is ahead by skew, and stands still.

@@ -136,8 +136,11 @@ func variation(groups ...settings) javaServer {
 				return err
 			}
 		}
-		if overrides["hive.server2.authentication"] == "CUSTOM" {
-			return compilePasswordCheck(ctx, s, p, jvm)
+		switch overrides["hive.server2.authentication"] {
+		case "CUSTOM":
+			return compileClass(ctx, s, p, jvm, "Passwords.groovy")
+		case "KERBEROS":
+			return compileClass(ctx, s, p, jvm, "SecureIOUtils.groovy")
 		}
 		return nil
 	}
@@ -173,9 +176,8 @@ func makeCertificate(ctx context.Context, s *Stack, p process, jvm []string) err
 	return nil
 }
 
-// compilePasswordCheck puts the class Passwords into conf, which is on the server's class path.
-func compilePasswordCheck(ctx context.Context, s *Stack, p process, jvm []string) error {
-	const source = "Passwords.groovy"
+// compileClass puts a class into conf, which comes first on the server's class path.
+func compileClass(ctx context.Context, s *Stack, p process, jvm []string, source string) error {
 	if err := os.WriteFile(s.runPath(p.name, source), embedded("settings/"+source), 0o600); err != nil {
 		return err
 	}

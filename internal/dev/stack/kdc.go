@@ -9,7 +9,8 @@ import (
 
 // KDC is the Kerberos server.
 // Its folder has krb5.conf, and a keytab whose first key is that of the user etl.
-// The keytab also has brief, whose tickets last three seconds, and analyst@OFFICE.TEST.
+// The keytab also has brief, whose tickets last three seconds, analyst@OFFICE.TEST,
+// and rc4 and sha2, who have only keys of those types.
 const KDC = "kdc"
 
 const (
@@ -41,6 +42,10 @@ var realmSetup = []string{
 	"kadmin.local ktadd -k keytab etl brief hive/localhost HTTP/localhost hdfs/localhost",
 	// Hive's sessions get AES-256, so both sizes of key are tried.
 	"kadmin.local setstr hdfs/localhost session_enctypes aes128-cts",
+	"kadmin.local addprinc -randkey +requires_preauth rc4",
+	"kadmin.local ktadd -k keytab -e arcfour-hmac:normal rc4",
+	"kadmin.local addprinc -randkey +requires_preauth sha2",
+	"kadmin.local ktadd -k keytab -e aes256-sha2:normal sha2",
 
 	"kdb5_util -r " + officeRealm + " create -s -P loopback",
 	"kadmin.local -r " + officeRealm + " addprinc -randkey +requires_preauth analyst",
