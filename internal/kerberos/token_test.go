@@ -160,7 +160,8 @@ func TestAMessageArrivesOnceAndUnchangedOrNotAtAll(t *testing.T) {
 			own, err := client.wrap(message, encrypt)
 			must(t, err)
 			refuses("the client's own", own)
-			if got, _, err := server.unwrap(own); err != nil || !bytes.Equal(got, message) {
+			got, wasEncrypted, err = server.unwrap(own)
+			if err != nil || !bytes.Equal(got, message) || wasEncrypted != encrypt {
 				t.Fatalf("trial %d: the server got %d of %d bytes, %v", trial, len(got), len(message), err)
 			}
 		}

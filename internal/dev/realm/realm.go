@@ -47,7 +47,8 @@ func Join(t *testing.T) *Realm {
 // Kinit fills the ticket cache with MIT's own program.
 func (r *Realm) Kinit(user string) {
 	r.t.Helper()
-	if out, err := exec.CommandContext(r.t.Context(), "kinit", "-k", "-t", r.Keytab, user).CombinedOutput(); err != nil {
+	kinit := exec.CommandContext(r.t.Context(), "kinit", "-k", "-t", r.Keytab, user)
+	if out, err := kinit.CombinedOutput(); err != nil {
 		r.t.Fatalf("kinit: %v\n%s", err, out)
 	}
 }

@@ -99,7 +99,8 @@ func compatServices() map[string]service {
 	hive2 := hiveServer(settings{"hive.in.tez.test": "false"})
 	hive2.pom = "hive2"
 	add(Hive2, "", hive2)
-	add(NoSASL, ";auth=noSasl", withRegistryJar(variation(withoutSASL, withDiscovery, withActivePassive)), hbaseProcess())
+	oneOfAPair := withRegistryJar(variation(withoutSASL, withDiscovery, withActivePassive))
+	add(NoSASL, ";auth=noSasl", oneOfAPair, hbaseProcess())
 	add(TLS, tlsOptions, variation(withTLS, withPasswords, withDiscovery), hbaseProcess())
 	add(HTTP, httpOptions, variation(withHTTP, withPasswords))
 	add(HTTPS, httpOptions+tlsOptions, variation(withHTTP, withTLS))
