@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -13,11 +14,13 @@ import (
 const (
 	Hive2        = "hive2"
 	Spark        = "spark"
-	NoSASL       = "hive-nosasl"
-	TLS          = "hive-tls"  // with passwords, and listed in HBase's ZooKeeper
-	HTTP         = "hive-http" // with passwords
+	NoSASL       = "hive-nosasl" // the active server of a pair, in HBase's ZooKeeper
+	TLS          = "hive-tls"    // with passwords, and listed in HBase's ZooKeeper
+	HTTP         = "hive-http"   // with passwords
 	HTTPS        = "hive-https"
-	Kerberos     = "hive-kerberos"
+	Kerberos     = "hive-kerberos" // with auth-int
+	KerberosAuth = "hive-kerberos-auth"
+	KerberosConf = "hive-kerberos-conf"
 	KerberosHTTP = "hive-kerberos-http"
 )
 
@@ -44,19 +47,32 @@ var (
 		"hive.server2.support.dynamic.service.discovery": "true",
 		"hive.zookeeper.quorum":                          "127.0.0.1:{zookeeper}",
 	}
+	withActivePassive = settings{
+		"hive.server2.active.passive.ha.enable": "true",
+	}
 	withKerberos = settings{
 		"hive.server2.authentication":                    "KERBEROS",
 		"hadoop.security.authentication":                 "kerberos",
-		"hive.server2.thrift.sasl.qop":                   "auth-int",
 		"hive.server2.authentication.kerberos.principal": "hive/localhost@" + realm,
 		"hive.server2.authentication.kerberos.keytab":    "{kdc}/keytab",
 		"yarn.resourcemanager.principal":                 "hive/localhost@" + realm,
 		"hive.server2.authentication.spnego.principal":   "HTTP/localhost@" + realm,
 		"hive.server2.authentication.spnego.keytab":      "{kdc}/keytab",
+		"hadoop.security.auth_to_local":                  firstNameOnly,
+
+		// With these it can reach each cluster of KerberosHDFS.
+		"dfs.namenode.kerberos.principal": "hdfs/localhost@" + realm,
+		"hadoop.rpc.protection":           "privacy,integrity,authentication",
+		"dfs.data.transfer.protection":    "privacy,integrity,authentication",
 	}
 )
 
-// compatServices returns the variations of Hive, each on the next port after the KDC's.
+// withQOP sets the one quality of protection that a server offers.
+func withQOP(qop string) settings {
+	return settings{"hive.server2.thrift.sasl.qop": qop}
+}
+
+// compatServices returns the variations of Hive, each on the next port after the KDC's, and HDFS with Kerberos.
 func compatServices() map[string]service {
 	// What a client's URL needs for each feature.
 	const (
@@ -83,17 +99,25 @@ func compatServices() map[string]service {
 	hive2 := hiveServer(settings{"hive.in.tez.test": "false"})
 	hive2.pom = "hive2"
 	add(Hive2, "", hive2)
-	add(NoSASL, ";auth=noSasl", variation(withoutSASL))
+	oneOfAPair := withRegistryJar(variation(withoutSASL, withDiscovery, withActivePassive))
+	add(NoSASL, ";auth=noSasl", oneOfAPair, hbaseProcess())
 	add(TLS, tlsOptions, variation(withTLS, withPasswords, withDiscovery), hbaseProcess())
 	add(HTTP, httpOptions, variation(withHTTP, withPasswords))
 	add(HTTPS, httpOptions+tlsOptions, variation(withHTTP, withTLS))
-	add(Kerberos, kerberosOptions, variation(withKerberos), kdcProcess())
+	add(Kerberos, kerberosOptions, variation(withKerberos, withQOP("auth-int")), kdcProcess())
 	add(KerberosHTTP, httpOptions+kerberosOptions, variation(withKerberos, withHTTP), kdcProcess())
+	add(KerberosAuth, kerberosOptions, variation(withKerberos, withQOP("auth")), kdcProcess())
+	add(KerberosConf, kerberosOptions, variation(withKerberos, withQOP("auth-conf")), kdcProcess())
 
 	all[Spark] = service{
 		processes: []process{sparkProcess(offset + 1)},
 		variable:  "SPARK_URL",
 		address:   hiveURL,
+	}
+	all[KerberosHDFS] = service{
+		processes: []process{kdcProcess(), kerberosHDFSProcess()},
+		variable:  "HDFS_KERBEROS_ADDR",
+		address:   hostPort,
 	}
 	return all
 }
@@ -113,10 +137,25 @@ func variation(groups ...settings) javaServer {
 				return err
 			}
 		}
-		if overrides["hive.server2.authentication"] == "CUSTOM" {
-			return compilePasswordCheck(ctx, s, p, jvm)
+		switch overrides["hive.server2.authentication"] {
+		case "CUSTOM":
+			return compileClass(ctx, s, p, jvm, "Passwords.groovy")
+		case "KERBEROS":
+			return compileClass(ctx, s, p, jvm, "SecureIOUtils.groovy")
 		}
 		return nil
+	}
+	return server
+}
+
+// withRegistryJar adds the jar with which the servers of a pair register. The usual Hive is spared its download.
+// It changes the class path in place, since the command line is made before any setup.
+func withRegistryJar(server javaServer) javaServer {
+	server.setup = func(ctx context.Context, s *Stack, _ process, jvm []string) error {
+		jar, err := s.classPath(ctx, "registry", jvm[0])
+		classPath := slices.Index(jvm, "-cp") + 1
+		jvm[classPath] = joinPaths(jvm[classPath], jar)
+		return err
 	}
 	return server
 }
@@ -138,9 +177,8 @@ func makeCertificate(ctx context.Context, s *Stack, p process, jvm []string) err
 	return nil
 }
 
-// compilePasswordCheck puts the class Passwords into conf, which is on the server's class path.
-func compilePasswordCheck(ctx context.Context, s *Stack, p process, jvm []string) error {
-	const source = "Passwords.groovy"
+// compileClass puts a class into conf, which comes first on the server's class path.
+func compileClass(ctx context.Context, s *Stack, p process, jvm []string, source string) error {
 	if err := os.WriteFile(s.runPath(p.name, source), embedded("settings/"+source), 0o600); err != nil {
 		return err
 	}
