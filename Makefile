@@ -4,8 +4,15 @@ LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
 WITH := go run ./internal/dev/withstack
 STACK := hive,mysql,hbase,hdfs
-SECURED := hive2,hive-nosasl,hive-tls,hive-http,hive-https,hive-kerberos,hive-kerberos-http
-ON_OTHER_SERVERS := ./hivesql/hs2 ./ddlgen ./transfer/hivetext ./rowkey
+SECURED := hive2,hive-nosasl,hive-tls,hive-http,hive-https,hive-kerberos,hive-kerberos-http,hive-kerberos-auth,hive-kerberos-conf,hdfs-kerberos
+
+# What `make compat` runs on other servers than Hive 3.1.
+ON_ANOTHER := go test -count=1 -p 1 -timeout 30m -tags integration
+QUERIES := ./hivesql/hs2 ./ddlgen ./transfer/hivetext ./rowkey
+LOADS := ./transfer/hiveload ./transfer/hdfsdir
+JOBS := ./examples ./examples/cookbook
+# The stack's Hive 4 has no HBase handler.
+WITH_HBASE := HBase|ViewDepth|Nightly
 
 TRIALS ?= 320
 SEED ?= 1
@@ -15,7 +22,8 @@ ROUNDS ?= 5
 # The last release, whose API every later commit must keep.
 BASE ?= 2680391
 
-.PHONY: test test-mariadb lint build compat faults fuzz bench apidiff
+.PHONY: test test-mariadb lint build compat compat-hive4 compat-acid compat-hive2 compat-spark compat-secured
+.PHONY: faults fuzz bench apidiff
 
 test:
 	$(WITH) $(STACK) go test -race -count=1 -p 2 -timeout 15m -tags integration ./...
@@ -30,11 +38,28 @@ lint:
 build:
 	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./... || exit 1; done
 
-compat:
-	HIVEBRIDGE_TEST_HIVE=hive2 $(WITH) hive2,mysql,hdfs go test -count=1 -p 1 -tags integration $(ON_OTHER_SERVERS) ./transfer/hiveload ./transfer/hdfsdir
-	HIVEBRIDGE_TEST_HIVE=spark $(WITH) spark,mysql go test -count=1 -p 1 -tags integration $(ON_OTHER_SERVERS)
-	$(WITH) $(SECURED) sh -c 'go test -count=1 -tags compat -run Compat ./hivesql/hs2 && \
-		HIVEBRIDGE_TEST_KERBEROS=1 go test -count=1 -tags compat,kerberos -run CompatKerberos ./hivesql/hs2'
+# Each part has servers of its own, so `make -j2 compat` runs two at a time.
+compat: compat-hive4 compat-acid compat-hive2 compat-secured compat-spark
+
+compat-hive4:
+	HIVEBRIDGE_TEST_HIVE=hive4 $(WITH) hive4,mysql,hdfs $(ON_ANOTHER) -skip '$(WITH_HBASE)' $(QUERIES) $(LOADS) $(JOBS)
+	$(WITH) hive,hive4 $(ON_ANOTHER) -tags integration,compat -run Balancer ./hivesql/hs2
+
+compat-acid:
+	HIVEBRIDGE_TEST_HIVE=hive-acid $(WITH) hive-acid,mysql,hdfs,hbase sh -c \
+		'$(ON_ANOTHER) -skip Nightly $(QUERIES) $(LOADS) $(JOBS) ./hbasesink/incluster && \
+		$(ON_ANOTHER) -tags integration,compat -run Rights ./transfer/hiveload'
+
+compat-hive2:
+	HIVEBRIDGE_TEST_HIVE=hive2 $(WITH) hive2,mysql,hdfs $(ON_ANOTHER) $(QUERIES) $(LOADS)
+
+compat-spark:
+	HIVEBRIDGE_TEST_HIVE=spark $(WITH) spark,mysql $(ON_ANOTHER) $(QUERIES)
+
+compat-secured:
+	$(WITH) $(SECURED) sh -c \
+		'CGO_ENABLED=0 go test -count=1 -p 1 -tags compat -run Compat ./internal/kerberos ./hivesql/hs2 ./transfer/hdfsdir && \
+		go test -count=1 -p 1 -tags compat,kerberos -run InAnyBuild ./hivesql/hs2 ./transfer/hdfsdir'
 
 faults:
 	$(WITH) $(STACK) go test -v -count=1 -timeout 2h -tags integration ./internal/dev/faults -trials $(TRIALS) -seed $(SEED)

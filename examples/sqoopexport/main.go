@@ -67,6 +67,7 @@ func main() {
 
 	j.export = export
 	j.locator.Address = j.Server("hdfs-addr")
+	j.locator.Options = j.HDFSOptions()
 	j.Run(func(ctx context.Context) error { return blameUsage(j.run(ctx)) })
 }
 

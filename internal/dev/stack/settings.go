@@ -19,7 +19,7 @@ func embedded(path string) []byte {
 	return text
 }
 
-// settings are Hadoop properties by name. Their values may hold placeholders.
+// settings are Hadoop properties by name. Names and values may hold placeholders.
 type settings = map[string]string
 
 // placeholders fills in the folders and ports that p's settings name, such as {dir} and {port+1}.
@@ -29,6 +29,7 @@ func (s *Stack) placeholders(p process) *strings.Replacer {
 		"{port}", strconv.Itoa(s.port(p.offset)),
 		"{zookeeper}", strconv.Itoa(s.port(hbaseOffset)),
 		"{kdc}", s.runPath(KDC),
+		"{user}", localUser(),
 	}
 	for i := 1; i < maxPortsPerProcess; i++ {
 		pairs = append(pairs, fmt.Sprintf("{port+%d}", i), strconv.Itoa(s.port(p.offset+i)))
@@ -59,7 +60,7 @@ func siteXML(properties string, overrides settings, placeholders *strings.Replac
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := placeholders.Replace(values[name])
-		site.Properties = append(site.Properties, property{Name: name, Value: value})
+		site.Properties = append(site.Properties, property{Name: placeholders.Replace(name), Value: value})
 	}
 
 	text, _ := xml.MarshalIndent(site, "", "  ") // strings always encode
