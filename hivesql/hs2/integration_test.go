@@ -152,14 +152,14 @@ func TestAScriptSharesASessionAndStopsAtItsFirstFailure(t *testing.T) {
 	hive := live.NewHive(t)
 	var log strings.Builder
 	opts := &hs2.Options{OnLog: func(line string) { log.WriteString(line) }}
-	session := open(t, hive.URL+"?mapred.job.name=a#x=b", opts)
+	session := open(t, hive.URL+"?mapreduce.map.note=a#x=b", opts)
 
 	y := "c;d"
 	if onSpark() { // which takes no semicolon in a setting
 		y = "c d"
 	}
 	script, err := hivesql.RenderScript("SET hivevar:y={$y};\n"+
-		"SELECT '${hiveconf:mapred.job.name}${x}${y}', -- x;\n"+
+		"SELECT '${hiveconf:mapreduce.map.note}${x}${y}', -- x;\n"+
 		"current_database();\n"+
 		"SELECT * FROM missing;\n"+
 		"CREATE TABLE never (a int)",

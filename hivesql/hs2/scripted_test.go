@@ -89,6 +89,18 @@ func TestADeadlineDuringTheDialIsTheContextsError(t *testing.T) {
 	}
 }
 
+func TestProtectionThatAConnectionCannotGiveIsRefused(t *testing.T) {
+	url := listen(t, func(net.Conn) { t.Error("it connected") }) + ";saslQop=auth-conf"
+	for _, options := range []string{
+		";user=u;password=p",
+		";principal=hive/h;auth=noSasl",
+		";principal=hive/h;transportMode=http",
+	} {
+		_, err := hs2.Open(t.Context(), url+options, nil)
+		live.WantError(t, err, "saslQop asks for protection")
+	}
+}
+
 func TestAWrongPortGetsAHint(t *testing.T) {
 	for _, c := range []struct{ answer, want string }{
 		{"", "no reply within"},

@@ -51,6 +51,11 @@ func (s *server) dial(ctx context.Context) (link, error) {
 	if s.usesJWT && !s.http {
 		return nil, errkind.Errorf(errLogin, "a JWT can only be sent over HTTP: add ;transportMode=http")
 	}
+	hasSASLLayer := s.principal != "" && !s.http && !s.noSASL
+	if s.leastProtection > kerberos.Authentication && !hasSASLLayer && s.TLS == nil {
+		return nil, errkind.Errorf(errLogin, "saslQop asks for protection, which needs either a principal "+
+			"and the binary transport, or ssl=true: add one of them, or leave saslQop out")
+	}
 	if s.http {
 		return s.dialHTTP(), nil
 	}

@@ -3,7 +3,12 @@ package kerberos
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"reflect"
 	"time"
+
+	"github.com/jcmturner/gokrb5/v8/types"
 )
 
 // A client is the mechanism in pure Go. It keeps only the tickets of services. For each new one it reads the keytab
@@ -16,7 +21,14 @@ type client struct {
 	config  config
 	user    Principal // fixed by the first use, so that a job never goes on as somebody else
 	tickets map[Principal]*ticket
+
+	refusedKeys []types.EncryptionKey // those that the KDC has found wrong
+	refusedAt   time.Time
 }
+
+// staleKeyPause is how long keys that the KDC has refused are not tried again.
+// Over HTTP every call logs in, and a few wrong tries lock an account.
+const staleKeyPause = 10 * time.Minute
 
 func newClient(principal, keytab string) *client {
 	return &client{
@@ -96,6 +108,11 @@ func (c *client) ticketFor(ctx context.Context, service Principal) (*ticket, err
 }
 
 func (c *client) fetch(ctx context.Context, service Principal) (*ticket, error) {
+	// A service may outlive its KDCs. If the settings cannot be read just now, the old ones serve.
+	if config, err := loadConfig(); err == nil {
+		c.config = config
+	}
+
 	granted, err := c.grantingTicket(ctx)
 	if err != nil {
 		return nil, err
@@ -114,7 +131,11 @@ func (c *client) findUser() (Principal, error) {
 		return tickets.owner, nil
 	}
 	if name := c.config.clientKeytabName(); name != "" {
-		return c.findUserIn(name)
+		// Many systems name a client keytab that is not there, and then the cache's failure says more.
+		user, keytabErr := c.findUserIn(name)
+		if !errors.Is(keytabErr, fs.ErrNotExist) {
+			return user, keytabErr
+		}
 	}
 	if err != nil {
 		return Principal{}, err
@@ -137,7 +158,7 @@ func (c *client) grantingTicket(ctx context.Context) (*ticket, error) {
 		if err != nil {
 			return nil, err
 		}
-		return c.config.logIn(ctx, c.user, keys)
+		return c.logIn(ctx, keys)
 	}
 
 	granted, cacheErr := c.cachedTicket()
@@ -148,7 +169,21 @@ func (c *client) grantingTicket(ctx context.Context) (*ticket, error) {
 	if err != nil || len(keys.keysOf(c.user)) == 0 {
 		return granted, cacheErr
 	}
-	return c.config.logIn(ctx, c.user, keys)
+	return c.logIn(ctx, keys)
+}
+
+func (c *client) logIn(ctx context.Context, from *keytab) (*ticket, error) {
+	keys := from.keysOf(c.user)
+	if time.Since(c.refusedAt) < staleKeyPause && reflect.DeepEqual(keys, c.refusedKeys) {
+		return nil, staleKeyError(c.user)
+	}
+
+	granted, err := c.config.logIn(ctx, c.user, from)
+	if errors.Is(err, errStaleKey) {
+		c.refusedKeys = keys
+		c.refusedAt = time.Now()
+	}
+	return granted, err
 }
 
 func (c *client) cachedTicket() (*ticket, error) {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jcmturner/gokrb5/v8/iana"
@@ -63,10 +64,15 @@ func (c config) exchange(ctx context.Context, realm string, request kdcRequest, 
 }
 
 // issuedTicket puts a ticket together from the KDC's reply, and the decrypted part of that.
-func issuedTicket(client Principal, nonce int, sealed messages.Ticket, decrypted []byte) (*ticket, error) {
+func issuedTicket(client Principal, request messages.KDCReqBody, sealed messages.Ticket, decrypted []byte) (*ticket, error) {
 	var part messages.EncKDCRepPart
-	if part.Unmarshal(decrypted) != nil || part.Nonce != nonce || len(sealed.SName.NameString) == 0 {
+	if part.Unmarshal(decrypted) != nil || part.Nonce != request.Nonce || len(sealed.SName.NameString) == 0 {
 		return nil, errors.New("the KDC's reply does not belong to the request")
+	}
+
+	service := Principal{Name: part.SName.PrincipalNameString(), Realm: part.SRealm}
+	if err := checkService(request, service); err != nil {
+		return nil, err
 	}
 
 	// A KDC that asks for no proof does not notice a wrong clock, but the server would.
@@ -80,10 +86,26 @@ func issuedTicket(client Principal, nonce int, sealed messages.Ticket, decrypted
 
 	return &ticket{
 		client:  client,
-		service: Principal{Name: part.SName.PrincipalNameString(), Realm: part.SRealm},
+		service: service,
 		sealed:  sealed,
 		key:     part.Key,
 		expires: part.EndTime,
 		fetched: time.Now(),
 	}, nil
+}
+
+// checkService refuses a ticket for another service than was asked for. A login's request is not signed,
+// so it could have been changed on its way.
+func checkService(request messages.KDCReqBody, issued Principal) error {
+	wanted := Principal{Name: request.SName.PrincipalNameString(), Realm: request.Realm}
+	isLogin := len(request.CName.NameString) > 0
+	isReferral := !isLogin && issued.Primary() == ticketGranter
+
+	// Active Directory may answer in another letter case.
+	sameName := strings.EqualFold(issued.Name, wanted.Name)
+	sameRealm := strings.EqualFold(issued.Realm, wanted.Realm)
+	if sameRealm && (sameName || isReferral) {
+		return nil
+	}
+	return fmt.Errorf("the KDC was asked for a ticket for %s, and gave one for %s", wanted, issued)
 }

@@ -52,7 +52,7 @@ func (c config) trade(ctx context.Context, granted *ticket, service Principal) (
 	if err != nil {
 		return nil, fmt.Errorf("the KDC's reply cannot be read: %w", err)
 	}
-	return issuedTicket(granted.client, request.ReqBody.Nonce, reply.Ticket, decrypted)
+	return issuedTicket(granted.client, request.ReqBody, reply.Ticket, decrypted)
 }
 
 // signRequest returns the proof that a request comes from the holder of a ticket.

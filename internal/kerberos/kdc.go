@@ -10,6 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jcmturner/gokrb5/v8/iana/errorcode"
+	"github.com/jcmturner/gokrb5/v8/messages"
+
 	"github.com/hivebridge/hivebridge/internal/errkind"
 )
 
@@ -64,9 +67,13 @@ func firstAnswer(ctx context.Context, routes []route, request []byte) ([]byte, e
 			next := routes[started]
 			started++
 			running.Go(func() {
-				if answer, err := next.ask(ctx, request); err != nil {
+				answer, err := next.ask(ctx, request)
+				switch {
+				case err != nil:
 					failures <- err
-				} else {
+				case isUnavailable(answer):
+					failures <- fmt.Errorf("%s says that it is not available", next.address)
+				default:
 					answers <- answer
 				}
 			})
@@ -87,6 +94,12 @@ func firstAnswer(ctx context.Context, routes []route, request []byte) ([]byte, e
 	return nil, failed[0]
 }
 
+// isUnavailable reports whether a KDC has answered that another should be asked.
+func isUnavailable(answer []byte) bool {
+	var refusal messages.KRBError
+	return refusal.Unmarshal(answer) == nil && refusal.ErrorCode == errorcode.KDC_ERR_SVC_UNAVAILABLE
+}
+
 // findKDCs returns the host:port of a realm's KDCs, from krb5.conf or else from DNS.
 func (c config) findKDCs(ctx context.Context, realm string) ([]string, error) {
 	listed := c.values("realms", realm, "kdc")
@@ -99,6 +112,9 @@ func (c config) findKDCs(ctx context.Context, realm string) ([]string, error) {
 		return nil, unlisted
 	}
 	_, records, err := net.DefaultResolver.LookupSRV(ctx, "kerberos", "tcp", realm+".")
+	if len(records) == 0 {
+		_, records, err = net.DefaultResolver.LookupSRV(ctx, "kerberos", "udp", realm+".")
+	}
 	if len(records) == 0 {
 		return nil, errkind.Errorf(ErrNoKDC, "%w (nor does DNS: %w)", unlisted, err)
 	}
@@ -113,7 +129,7 @@ func (c config) findKDCs(ctx context.Context, realm string) ([]string, error) {
 func kdcAddresses(realm string, listed []string) ([]string, error) {
 	var addresses []string
 	for _, value := range listed {
-		address, _, _ := strings.Cut(value, " ") // a comment may follow
+		address, _, _ := strings.Cut(strings.ReplaceAll(value, "\t", " "), " ") // a comment may follow
 		if strings.Contains(address, "://") {
 			continue
 		}

@@ -6,11 +6,15 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/jcmturner/gokrb5/v8/iana/errorcode"
+	"github.com/jcmturner/gokrb5/v8/iana/etypeID"
+	"github.com/jcmturner/gokrb5/v8/iana/msgtype"
+	krbkeytab "github.com/jcmturner/gokrb5/v8/keytab"
 	"github.com/jcmturner/gokrb5/v8/messages"
 )
 
@@ -105,4 +109,61 @@ func TestAKDCIsReachedByUDPIfNotByTCP(t *testing.T) {
 
 	_, err = loginAt(t, socket.LocalAddr().String()).Start(t.Context(), hive)
 	wantError(t, err, "the password of etl@EXAMPLE.TEST has expired")
+}
+
+func TestAKDCThatIsNotAvailableIsPassedOver(t *testing.T) {
+	unavailable := fakeKDC(t, framed(refusalOf(t, errorcode.KDC_ERR_SVC_UNAVAILABLE)))
+	working := fakeKDC(t, framed(refusalOf(t, errorcode.KDC_ERR_CLIENT_REVOKED)))
+
+	_, err := loginAt(t, unavailable, working+"\t# the second").Start(t.Context(), hive)
+	wantError(t, err, "is locked")
+}
+
+func TestAWrongKeyIsNotTriedAgainUntilTheKeytabChanges(t *testing.T) {
+	keys, _ := keytabOf(t, etl)
+	file := writeFile(t, t.TempDir(), "keytab", keys)
+	c := newClient("", file)
+	const stale = "make a new keytab"
+
+	isolate(t, fakeKDC(t, framed(refusalOf(t, errorcode.KDC_ERR_PREAUTH_FAILED))))
+	_, err := c.ticketFor(t.Context(), hive)
+	wantError(t, err, stale)
+
+	// This KDC's answer shows whether it was asked.
+	isolate(t, fakeKDC(t, framed(refusalOf(t, errorcode.KDC_ERR_CLIENT_REVOKED))))
+	_, err = c.ticketFor(t.Context(), hive)
+	wantError(t, err, stale)
+
+	renewed := krbkeytab.New()
+	must(t, renewed.AddEntry(etl.Name, etl.Realm, "new", time.Now(), 9, etypeID.AES256_CTS_HMAC_SHA1_96))
+	keys, err = renewed.Marshal()
+	must(t, err)
+	must(t, os.WriteFile(file, keys, 0o600))
+	_, err = c.ticketFor(t.Context(), hive)
+	wantError(t, err, "is locked")
+}
+
+func TestATicketForAnotherServiceIsRefused(t *testing.T) {
+	login := newRequest(msgtype.KRB_AS_REQ, granterOf("A", "A"), nil).ReqBody
+	login.CName = etl.wireName()
+	trade := newRequest(msgtype.KRB_TGS_REQ, ParsePrincipal("hive/h@A"), nil).ReqBody
+
+	for _, c := range []struct {
+		request messages.KDCReqBody
+		issued  string
+		taken   bool
+	}{
+		{login, "krbtgt/A@A", true},
+		{login, "krbtgt/B@A", false},
+		{login, "host/other@A", false},
+		{trade, "HIVE/h@A", true},
+		{trade, "krbtgt/B@A", true},
+		{trade, "krbtgt/B@C", false},
+		{trade, "hive/other@A", false},
+		{trade, "hive/h@B", false},
+	} {
+		if err := checkService(c.request, ParsePrincipal(c.issued)); (err == nil) != c.taken {
+			t.Errorf("%s gave %v", c.issued, err)
+		}
+	}
 }

@@ -42,7 +42,7 @@ func (c config) logIn(ctx context.Context, user Principal, from *keytab) (*ticke
 	// A keytab may hold several versions of a key, and not every KDC says which it used.
 	for _, key := range keys {
 		if decrypted, err := decrypt(key, keyusage.AS_REP_ENCPART, reply.EncPart.Cipher); err == nil {
-			return issuedTicket(user, request.ReqBody.Nonce, reply.Ticket, decrypted)
+			return issuedTicket(user, request.ReqBody, reply.Ticket, decrypted)
 		}
 	}
 	return nil, staleKeyError(user)

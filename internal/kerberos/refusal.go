@@ -7,6 +7,8 @@ import (
 
 	"github.com/jcmturner/gokrb5/v8/iana/errorcode"
 	"github.com/jcmturner/gokrb5/v8/messages"
+
+	"github.com/hivebridge/hivebridge/internal/errkind"
 )
 
 // maxSkew is how far apart two clocks may be, by the default of every KDC and of Java.
@@ -60,8 +62,12 @@ func unknownServiceError(service Principal) error {
 	return fmt.Errorf("the KDC does not know the server's principal, %s: check it, and the host's name", service)
 }
 
+// errStaleKey marks the failure that locks an account if it is repeated.
+var errStaleKey = errors.New("the key is wrong")
+
 func staleKeyError(user Principal) error {
-	return fmt.Errorf("the keytab's key for %s is not the one that the KDC has: make a new keytab", user)
+	return errkind.Errorf(errStaleKey,
+		"the keytab's key for %s is not the one that the KDC has: make a new keytab", user)
 }
 
 func isSkewed(kdcTime time.Time) bool { return time.Since(kdcTime).Abs() > maxSkew }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/colinmarc/hdfs/v2/hadoopconf"
@@ -52,6 +54,10 @@ func (s *security) logIn(ctx context.Context, conn net.Conn, address string) (ne
 	if err != nil {
 		return nil, err
 	}
+	if s.nameNode.Name == "" && !isServiceName(negotiation.Service) {
+		return nil, fmt.Errorf("the NameNode calls its service %.80q: set dfs.namenode.kerberos.principal",
+			negotiation.Service)
+	}
 	handshake, err := s.login.Start(ctx, s.principalAt(ctx, address, negotiation))
 	if err != nil {
 		return nil, err
@@ -62,6 +68,13 @@ func (s *security) logIn(ctx context.Context, conn net.Conn, address string) (ne
 		return nil, fmt.Errorf("%w by hadoop.rpc.protection", err)
 	}
 	return secured, err
+}
+
+var plainName = regexp.MustCompile(`^[\w.-]+$`)
+
+// isServiceName refuses a claim that would make the principal name another host, or the KDC.
+func isServiceName(claim string) bool {
+	return plainName.MatchString(claim) && claim != "krbtgt" && !strings.Contains(claim, "_HOST")
 }
 
 // principalAt says who the NameNode must prove to be. Its own claim can choose the service, but never another host.
@@ -80,19 +93,17 @@ func (s *security) principalAt(ctx context.Context, address string, claim *rpcsa
 
 // offersKerberos asks the NameNodes, since one that refuses a client without Kerberos gives no reason that we can read.
 func (c *Client) offersKerberos(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
-	defer cancel()
-
-	for _, address := range c.options.Addresses {
+	return slices.ContainsFunc(c.options.Addresses, func(address string) bool {
+		// Each has its own limit, so that a silent one does not hide the next.
+		ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+		defer cancel()
 		conn, err := dial(ctx, "tcp", address)
 		if err != nil {
-			continue
+			return false
 		}
+		defer conn.Close()
+
 		_, err = rpcsasl.Start(conn)
-		_ = conn.Close()
-		if err == nil {
-			return true
-		}
-	}
-	return false
+		return err == nil
+	})
 }

@@ -36,7 +36,7 @@ func weakestProtection(conf hadoopconf.HadoopConf, setting string) (string, erro
 	return weakest, nil
 }
 
-// protectData sets the least protection to take from a DataNode. The library then takes the best that it offers.
+// protectData sets the least protection to take from a DataNode. The library looks only at its first offer.
 func (c *Client) protectData(conf hadoopconf.HadoopConf, cluster hdfs.ServerDefaults) (err error) {
 	const setting = "dfs.data.transfer.protection"
 	switch {
