@@ -64,7 +64,9 @@ func (c config) exchange(ctx context.Context, realm string, request kdcRequest, 
 }
 
 // issuedTicket puts a ticket together from the KDC's reply, and the decrypted part of that.
-func issuedTicket(client Principal, request messages.KDCReqBody, sealed messages.Ticket, decrypted []byte) (*ticket, error) {
+func issuedTicket(
+	client Principal, request messages.KDCReqBody, sealed messages.Ticket, decrypted []byte,
+) (*ticket, error) {
 	var part messages.EncKDCRepPart
 	if part.Unmarshal(decrypted) != nil || part.Nonce != request.Nonce || len(sealed.SName.NameString) == 0 {
 		return nil, errors.New("the KDC's reply does not belong to the request")

@@ -65,7 +65,9 @@ func TestOldRowsThatOutliveTheOverwriteAreRemovedOrReported(t *testing.T) {
 		"old files":      {countingHive{counts: []int64{5, 2}}, 2, []string{"INSERT", "INSERT"}, false},
 		"stubborn files": {countingHive{counts: []int64{5, 5}}, 2, []string{"INSERT", "INSERT"}, true},
 		"another writer": {countingHive{hasPartition: true, counts: []int64{3}}, 2, []string{"INSERT"}, true},
-		"transactional":  {countingHive{properties: full, counts: []int64{3, 0}}, 0, []string{"INSERT", "DELETE"}, false},
+		"transactional": {
+			countingHive{properties: full, counts: []int64{3, 0}}, 0, []string{"INSERT", "DELETE"}, false,
+		},
 		"insert-only": {
 			countingHive{properties: insertOnly, counts: []int64{3, 0}}, 0, []string{"INSERT", "TRUNCATE"}, false,
 		},

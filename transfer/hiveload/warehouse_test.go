@@ -205,7 +205,8 @@ func TestAPartitionOfAnotherSpellingIsReplacedOrRefused(t *testing.T) {
 	hive := tableWithOldFile(t, "month int", "month=01/000000_0")
 	hive.Do("MSCK REPAIR TABLE t")
 	load := func(month string) error {
-		_, err := loadValues(t.Context(), hive, "t", &hiveload.Options{Partition: hivesql.Partition{"month": month}}, "1")
+		opts := &hiveload.Options{Partition: hivesql.Partition{"month": month}}
+		_, err := loadValues(t.Context(), hive, "t", opts, "1")
 		return err
 	}
 

@@ -128,7 +128,7 @@ func (c *Command) scriptOptions() (*hivesql.ScriptOptions, error) {
 	}
 	for _, name := range localLogSettings {
 		if _, given := settings[name]; given {
-			c.Note("--hiveconf %s has no effect: it set up the log of the hive program, and --verbose shows Hive's", name)
+			c.Note("--hiveconf %s has no effect: only the hive program had it, and --verbose shows the log", name)
 			delete(settings, name)
 		}
 	}
