@@ -108,6 +108,20 @@ func TestAFaultWhileHiveMovesFilesLeavesTheTableWhole(t *testing.T) {
 	}
 }
 
+// losingTheReply cuts the connection once the overwrite has reached the server.
+type losingTheReply struct {
+	*hs2.Session
+	network *faults.Network
+}
+
+func (h losingTheReply) QueryAll(ctx context.Context, sql string) ([]transfer.Row, error) {
+	const overwrite = "INSERT OVERWRITE"
+	if strings.HasPrefix(sql, overwrite) {
+		h.network.Arm(&faults.Fault{Kind: faults.Cut, Text: overwrite, Delivered: true})
+	}
+	return h.Session.QueryAll(ctx, sql)
+}
+
 func TestFilesStayOnHDFSWhileHiveMayNeedThem(t *testing.T) {
 	hdfs, err := hdfsdir.Open(t.Context(), live.Address(t, stack.HDFS), &hdfsdir.Options{ConfDir: t.TempDir()})
 	live.Must(t, err)
@@ -117,8 +131,8 @@ func TestFilesStayOnHDFSWhileHiveMayNeedThem(t *testing.T) {
 	hive := tableIn(t, dir)
 	session, network := behindProxy(t, hive)
 
-	network.Arm(&faults.Fault{Kind: faults.Cut, Text: "INSERT OVERWRITE", Delivered: true})
-	failure := loadOneRow(t.Context(), session, &hiveload.Options{HDFS: hdfs, StagingDir: staging})
+	opts := &hiveload.Options{HDFS: hdfs, StagingDir: staging}
+	failure := loadOneRow(t.Context(), losingTheReply{session, network}, opts)
 	if !forbidsTheSafeguard() {
 		wantNewRow(t, hive, dir)
 	}

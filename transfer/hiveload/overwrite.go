@@ -32,8 +32,8 @@ func (s *staging) overwrite(ctx context.Context, rows int64) error {
 
 	err = s.checkTarget(ctx, rows)
 	switch {
-	case err == nil:
-		return nil
+	case err == nil, !s.sessionAnswers(ctx):
+		return err
 	case rows == 0 && now.isTransactional():
 		// Hive 3 leaves a transactional table as it was if there is no row to write.
 		err = s.change(ctx, now.emptySQL())

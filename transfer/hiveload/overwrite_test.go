@@ -2,6 +2,7 @@ package hiveload
 
 import (
 	"context"
+	"io"
 	"log/slog"
 	"strings"
 	"testing"
@@ -19,10 +20,14 @@ type countingHive struct {
 	properties   []string // pairs of key and value
 	hasPartition bool
 	counts       []int64
+	hangsUp      bool     // after the overwrite
 	changes      []string // the first word of each statement that changed the table
 }
 
 func (h *countingHive) QueryAll(_ context.Context, sql string) ([]transfer.Row, error) {
+	if h.hangsUp && len(h.changes) > 0 {
+		return nil, io.ErrUnexpectedEOF
+	}
 	verb, _, _ := strings.Cut(sql, " ")
 	switch verb {
 	case "DESCRIBE":
@@ -82,6 +87,20 @@ func TestOldRowsThatOutliveTheOverwriteAreRemovedOrReported(t *testing.T) {
 		if diff := cmp.Diff(c.changes, c.hive.changes); diff != "" || (err != nil) != c.fails {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
+	}
+}
+
+func TestASessionLostBeforeTheCountStartsNothingMore(t *testing.T) {
+	hive := &countingHive{hangsUp: true}
+	p, err := readPlan(t.Context(), hive, oneDay())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := newStaging(hive, p, Options{}, slog.New(slog.DiscardHandler))
+
+	err = s.overwrite(t.Context(), 2)
+	if err == nil || !strings.Contains(err.Error(), "could not count") || !s.overwritten || s.stillRunning {
+		t.Errorf("%v, %+v", err, s)
 	}
 }
 
