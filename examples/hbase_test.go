@@ -17,7 +17,7 @@ func TestHive2HBaseGivesOneTableBothWays(t *testing.T) {
 	streamed := live.NewHBase(t) // written by the program
 	inserted := live.NewHBase(t) // written by Hive, with --in-cluster
 	servers := []string{
-		"HIVE_URL=" + hive.URL + "?mapreduce.job.reduces=3",
+		"HIVE_URL=" + hive.URL + "?mapred.reduce.tasks=3",
 		"HBASE_ZK=" + streamed.Address,
 	}
 	live.Example(t, "hivef", "hive2hbase/sample.hql", "-table", "events", "-rows", "3000").

@@ -53,7 +53,7 @@ func TestHive2MySQLRunsOldJobFiles(t *testing.T) {
 
 func TestHive2MySQLFillsAVariableInTheQueryAndInTheDelete(t *testing.T) {
 	db := live.NewMySQL(t, "CREATE TABLE daily (dt date, n int)", "INSERT INTO daily VALUES ('2024-01-01', 9)")
-	job := live.File(t, "job.properties", "hive_sql=select '${day}' dt, ${hiveconf:n} n\n"+
+	job := live.File(t, "job.properties", "hive_sql=select '${day}' dt, ${hiveconf:mapreduce.map.n} n\n"+
 		"mysql_table=daily\n"+
 		"mysql_delete=delete from daily where dt='${day}'\n")
 	run := func(args ...string) *live.Program {
@@ -61,8 +61,8 @@ func TestHive2MySQLFillsAVariableInTheQueryAndInTheDelete(t *testing.T) {
 		return live.Example(t, "hive2mysql", args...).With("MYSQL_DSN=" + db.DSN)
 	}
 
-	run("-hiveconf", "n=1").Exits(0, "1 written")
-	run("-hiveconf", "n=2").Exits(0, "deleted 1 old rows")
-	run().Exits(2, "hive_sql: line 1: nothing sets ${hiveconf:n}", "(--hiveconf)")
+	run("-hiveconf", "mapreduce.map.n=1").Exits(0, "1 written")
+	run("-hiveconf", "mapreduce.map.n=2").Exits(0, "deleted 1 old rows")
+	run().Exits(2, "hive_sql: line 1: nothing sets ${hiveconf:mapreduce.map.n}", "(--hiveconf)")
 	live.Want(t, db.Rows("SELECT * FROM daily ORDER BY dt"), "2024-01-01,9;2024-01-02,2")
 }

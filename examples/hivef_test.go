@@ -36,8 +36,9 @@ func TestHivefRunsTheCronLinesOfHive(t *testing.T) {
 	same(t, hivef(script).Exits(2, "line 1: nothing sets ${day}"), "")
 	same(t, hivef(script, "-day", "2024-01-02").Exits(2, "write {$day}", "--hivevar"), "")
 
-	initFile := live.File(t, "init.hql", "set hivevar:day=${hiveconf:d}")
-	out := hivef("-hiveconf", "d=1", "-hiveconf", "hive.cli.print.header=true", "-i", initFile, "-v", "-f", script).
+	initFile := live.File(t, "init.hql", "set hivevar:day=${hiveconf:mapreduce.map.note}")
+	out := hivef("-hiveconf", "mapreduce.map.note=1", "-hiveconf", "hive.cli.print.header=true",
+		"-i", initFile, "-v", "-f", script).
 		Exits(0, "2 statements")
 	same(t, out, "set hivevar:day=1\nselect '1' as day\nday\n1\n")
 
@@ -48,7 +49,7 @@ func TestHivefRunsTheCronLinesOfHive(t *testing.T) {
 
 // What is expected here is what Beeline 3.1.3 prints for the same arguments.
 func TestHivefRunsTheCronLinesOfBeeline(t *testing.T) {
-	url := live.NewHive(t).URL
+	url, _, _ := strings.Cut(live.NewHive(t).URL, ";user=") // which would win over -n
 	beeline := func(args ...string) *live.Program {
 		return live.Example(t, "hivef", append([]string{"-u", url, "--silent=true"}, args...)...)
 	}

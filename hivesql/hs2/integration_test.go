@@ -325,9 +325,10 @@ func TestAServerThatCompilesInTheBackgroundGivesItsRows(t *testing.T) {
 		live.WantError(t, hive.Exec(t.Context(), setting), "Cannot modify")
 		return
 	}
-	hive.Do(setting, "CREATE TABLE t (a int)")
+	hive.Do(setting, "CREATE TABLE t (a int)", "SET hivevar:x=1")
 
-	live.Want(t, hive.Rows("SELECT 1, 'a'"), "1,a")
+	live.Want(t, hive.Rows("INSERT INTO t VALUES (1)"), "")
+	live.Want(t, hive.Rows("SELECT a, 'a' FROM t"), "1,a")
 	if _, err := hive.QueryAll(t.Context(), "SELECT * FROM nowhere"); !errors.Is(err, transfer.ErrNoTable) {
 		t.Error(err)
 	}

@@ -26,18 +26,19 @@ const (
 // An operation is one statement on the server.
 type operation struct {
 	session *Session
+	sql     string
 	handle  *hiveserver.TOperationHandle // nil until the server has compiled the statement
 
-	// hasResult is known only at the statement's end, if the server compiles in the background.
-	hasResult bool
+	// statedResult is whether the statement has rows, by its last status. Hive 2.1 and older leave it nil.
+	statedResult *bool
 
 	// ended is set once the statement is being closed or stopped. From then on the handle belongs to that work.
 	ended bool
 }
 
 // run starts the statement, and waits for its end.
-func (o *operation) run(ctx context.Context, sql string) error {
-	if err := o.start(ctx, sql); err != nil {
+func (o *operation) run(ctx context.Context) error {
+	if err := o.start(ctx); err != nil {
 		return err
 	}
 	for pause := firstPollPause; ; pause = min(2*pause, lastPollPause) {
@@ -53,8 +54,8 @@ func (o *operation) run(ctx context.Context, sql string) error {
 	}
 }
 
-func (o *operation) start(ctx context.Context, sql string) error {
-	request := &hiveserver.TExecuteStatementReq{SessionHandle: o.session.handle, Statement: sql, RunAsync: true}
+func (o *operation) start(ctx context.Context) error {
+	request := &hiveserver.TExecuteStatementReq{SessionHandle: o.session.handle, Statement: o.sql, RunAsync: true}
 	_, err := call(ctx, o, func(ctx context.Context, hive service) (*hiveserver.TExecuteStatementResp, error) {
 		reply, err := checked(hive.ExecuteStatement(ctx, request))
 		if err != nil {
@@ -83,7 +84,7 @@ func (o *operation) poll(ctx context.Context) (finished bool, err error) {
 
 	switch *reply.OperationState {
 	case hiveserver.TOperationState_FINISHED_STATE:
-		o.hasResult = o.handle.HasResultSet || reply.GetHasResultSet()
+		o.statedResult = reply.HasResultSet
 		return true, nil
 	case hiveserver.TOperationState_INITIALIZED_STATE,
 		hiveserver.TOperationState_PENDING_STATE,
@@ -93,6 +94,18 @@ func (o *operation) poll(ctx context.Context) (finished bool, err error) {
 		return false, newError(reply.GetErrorMessage(), reply.GetSqlState(), reply.GetErrorCode(), nil)
 	}
 	return false, &Error{Message: "the server stopped the statement: " + reply.OperationState.String()}
+}
+
+// hasResult reports whether a finished statement has rows.
+// A server that compiles in the background gives out the handle before it knows that.
+func (o *operation) hasResult() bool {
+	switch {
+	case o.handle.HasResultSet:
+		return true
+	case o.statedResult != nil:
+		return *o.statedResult
+	}
+	return isQuery(o.sql)
 }
 
 // passLog gives the new lines of the server's log to OnLog. Its only error is the context's.

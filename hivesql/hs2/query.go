@@ -87,8 +87,8 @@ func (s *Session) runOne(
 }
 
 func (s *Session) query(ctx context.Context, sql string) (*Rows, error) {
-	op := &operation{session: s}
-	if err := op.run(ctx, sql); err != nil {
+	op := &operation{session: s, sql: sql}
+	if err := op.run(ctx); err != nil {
 		if s.hasLostSightOf(ctx, err) {
 			// The statement may be running, and one that is stopped while it moves files can spoil a table.
 			// Closing it or its session would stop it, so we do neither.

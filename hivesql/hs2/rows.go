@@ -49,7 +49,7 @@ type page struct {
 
 func newRows(ctx context.Context, op *operation) (*Rows, error) {
 	r := &Rows{op: op, fetchSize: firstFetchRows}
-	if op.hasResult {
+	if op.hasResult() {
 		reply, err := op.metadata(ctx)
 		if err != nil {
 			return nil, err

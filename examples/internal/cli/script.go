@@ -132,6 +132,8 @@ func (c *Command) scriptOptions() (*hivesql.ScriptOptions, error) {
 			delete(settings, name)
 		}
 	}
+	// Only this program prints headers, and a server with authorisation would refuse the setting.
+	delete(settings, "hive.cli.print.header")
 	initFiles, err := c.initFiles()
 	if err != nil {
 		return nil, err

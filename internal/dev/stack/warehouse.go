@@ -45,6 +45,8 @@ var (
 	withAuthorisation = settings{
 		// Tests slow a query with reflect, which authorisation forbids unless this names other functions.
 		"hive.server2.builtin.udf.blacklist": "in_file",
+		// Many scripts set this, the examples' too.
+		"hive.security.authorization.sqlstd.confwhitelist.append": `hive\.cli\.print\.header`,
 
 		"hive.security.authorization.enabled": "true",
 		"hive.users.in.admin.role":            "admin",
