@@ -3,6 +3,7 @@ package hiveload
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hivebridge/hivebridge/internal/grace"
 )
@@ -25,7 +26,11 @@ func (s *staging) overwrite(ctx context.Context, rows int64) error {
 
 	ctx = context.WithoutCancel(ctx)
 	insert := s.plan.overwriteSQL(s.table)
-	if err := s.change(ctx, insert); err != nil {
+	err = s.change(ctx, insert)
+	if err != nil && now.isNewPartition && strings.Contains(err.Error(), oldFileInTheWay) {
+		err = s.overwriteOldFiles(ctx, insert)
+	}
+	if err != nil {
 		return err
 	}
 	s.overwritten = true
@@ -48,6 +53,20 @@ func (s *staging) overwrite(ctx context.Context, rows int64) error {
 		return fmt.Errorf("it still holds old rows: %w", err)
 	}
 	return s.checkTarget(ctx, rows)
+}
+
+// oldFileInTheWay is how Hive 2 fails if a new partition's folder has a file of the name that it wants.
+const oldFileInTheWay = "rename for src path"
+
+// overwriteOldFiles first makes those files a partition, since only then does an overwrite delete them.
+func (s *staging) overwriteOldFiles(ctx context.Context, insert string) error {
+	if err := s.change(ctx, "ALTER TABLE "+s.plan.quotedTable+" ADD IF NOT EXISTS "+s.plan.spec); err != nil {
+		return err
+	}
+	if err := s.change(ctx, insert); err != nil {
+		return fmt.Errorf("the partition now exists, with the old files of its folder: %w", err)
+	}
+	return nil
 }
 
 func (s *staging) prepareSession(ctx context.Context) error {
