@@ -202,7 +202,8 @@ func TestDropDeletesDataOnlyWhereTheDefinitionSaysSo(t *testing.T) {
 		hive.Do("INSERT INTO "+name+" VALUES (1)", "DROP TABLE "+name)
 
 		files, _ := os.ReadDir(table.Location)
-		if (len(files) > 0) != (kind == ddlgen.External) {
+		keeps := kind == ddlgen.External || live.Server(stack.Hive) == stack.Spark
+		if (len(files) > 0) != keeps {
 			t.Errorf("%s left %v", name, files)
 		}
 	}

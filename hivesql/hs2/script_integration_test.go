@@ -48,7 +48,7 @@ func TestTheServerFillsAScriptAsForeseen(t *testing.T) {
 		onlyHive          bool
 	}{
 		{text: "${day} ${hivevar:day} ${hiveconf:" + freeSetting + "}", want: "2024-01-02 2024-01-02 job 1"},
-		{text: "${x1} ${url} ${both}", want: "init a b given"},
+		{text: "${x1} ${preset} ${both}", want: "init a b given"},
 		{text: "${system:file.separator}", want: "/"},
 		{setup: "SET hivevar:n=${n}2; -- ${nope}\n", text: "${n}", want: "12"},
 		{setup: "SET " + freeSetting + "=${day};", text: "${hiveconf:" + freeSetting + "}", want: "2024-01-02"},
@@ -61,11 +61,30 @@ func TestTheServerFillsAScriptAsForeseen(t *testing.T) {
 		if c.onlyHive && onSpark() {
 			continue
 		}
-		session := open(t, hive.URL+"#url=a%20b;both=url", nil)
+		session := open(t, hive.URL+"#preset=a%20b;both=preset", nil)
 		filled, got, err := lastResult(t, session, newScript(t, c.setup+"SELECT '"+c.text+"'", opts))
 		if err != nil || got != c.want || filled != "SELECT '"+c.want+"'" {
 			t.Errorf("%s%s: foresaw %s, got %s, %v", c.setup, c.text, filled, got, err)
 		}
+	}
+}
+
+func TestAVariableThatSparkWouldRedactIsRefused(t *testing.T) {
+	hive := live.NewHive(t)
+	for name, value := range map[string]string{"page_url": "a", "b": "my_tokens"} {
+		opts := &hivesql.ScriptOptions{Variables: map[string]string{name: value}}
+		script := newScript(t, "SELECT '${"+name+"}'", opts)
+		_, got, err := lastResult(t, hive.Session, script)
+		if !onSpark() {
+			if got != value {
+				t.Error(got, err)
+			}
+			continue
+		}
+
+		live.WantError(t, err, "asterisks")
+		hive.Do("SET " + name + "=" + value)
+		live.Want(t, hive.Rows("SELECT '${"+name+"}'"), "*********(redacted)")
 	}
 }
 

@@ -3,6 +3,7 @@ package variables
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -100,11 +101,19 @@ func (t *Table) spend(bytes int) error {
 	return nil
 }
 
+// redactedBySpark joins the defaults of spark.sql.redaction.options.regex and spark.redaction.regex.
+var redactedBySpark = regexp.MustCompile(`(?i)url|secret|password|token|access[.]key|\(redacted\)`)
+
 // resolve returns what ${name} stands for.
 func (t *Table) resolve(name string) (text string, isSet bool, err error) {
 	fullName := FullName(name, Hivevar)
 	text, isSet, err = t.use(fullName)
+	isRedacted := t.spark && isSet && !strings.HasPrefix(fullName, Env) && !strings.HasPrefix(fullName, System) &&
+		redactedBySpark.MatchString(ShortName(fullName)+" "+text)
 	switch {
+	case isRedacted:
+		return "", false, fmt.Errorf("on Spark, ${%.80s} would be filled with asterisks, since its name or value "+
+			"has url, secret, password or token in it: use a {$name} parameter", name)
 	case err != nil || t.spark || strings.HasPrefix(fullName, Hivevar):
 		return text, isSet, err
 	case !isSet:
