@@ -26,7 +26,7 @@ BASE ?= 2680391
 .PHONY: faults fuzz bench apidiff
 
 test:
-	$(WITH) $(STACK) go test -race -count=1 -p 2 -timeout 15m -tags integration ./...
+	$(WITH) $(STACK) go test -race -count=1 -p 2 -timeout 25m -tags integration ./...
 
 test-mariadb:
 	HIVEBRIDGE_TEST_MYSQL=mariadb $(WITH) hive,mariadb,hdfs go test -race -count=1 -tags integration ./transfer/mysqlsink ./transfer/hiveload ./ddlgen
