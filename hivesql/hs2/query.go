@@ -65,17 +65,18 @@ func (s *Session) Run(
 	ctx context.Context, script []hivesql.Statement, each func(hivesql.Statement, *Rows) error,
 ) error {
 	for _, statement := range script {
-		if err := s.runOne(ctx, statement, each); err != nil {
+		if err := s.runOne(ctx, statement.SQL, statement, each); err != nil {
 			return fmt.Errorf("line %d: %w", statement.Line, err)
 		}
 	}
 	return nil
 }
 
+// runOne sends sql, and shows it to each as statement. The two differ where the server fills variables.
 func (s *Session) runOne(
-	ctx context.Context, statement hivesql.Statement, each func(hivesql.Statement, *Rows) error,
+	ctx context.Context, sql string, statement hivesql.Statement, each func(hivesql.Statement, *Rows) error,
 ) error {
-	rows, err := s.query(ctx, statement.SQL)
+	rows, err := s.query(ctx, sql)
 	if err != nil {
 		return err
 	}

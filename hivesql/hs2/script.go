@@ -18,15 +18,7 @@ func (s *Session) RunScript(
 	ctx context.Context, script *hivesql.Script, each func(hivesql.Statement, *Rows) error,
 ) error {
 	return script.Run(ctx, &sessionVariables{session: s}, func(sql string, filled hivesql.Statement) error {
-		rows, err := s.query(ctx, sql)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		if each == nil {
-			return nil
-		}
-		return each(filled, rows)
+		return s.runOne(ctx, sql, filled, each)
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
-	"github.com/hivebridge/hivebridge/internal/grace"
 	"github.com/hivebridge/hivebridge/internal/textfile"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hivetext"
@@ -78,11 +77,7 @@ func load(ctx context.Context, hive ddlgen.Hive, table string, files Files, opts
 	}
 
 	s := newStaging(hive, p, opts, opts.logger())
-	defer func() {
-		cleanup, cancel := grace.Cleanup(ctx)
-		defer cancel()
-		s.cleanUp(cleanup)
-	}()
+	defer s.cleanUpAfter(ctx)
 	if err := s.stage(ctx, checked.Files, checked.rows); err != nil {
 		return 0, err
 	}

@@ -85,8 +85,8 @@ func (s *staging) prepareSession(ctx context.Context) error {
 	}
 
 	err = s.settings.switchOff(ctx, closeOnDisconnect)
-	s.stopsOnDisconnect = err != nil
-	if s.stopsOnDisconnect && ctx.Err() == nil && !s.plan.isTransactional() {
+	s.unguarded = err != nil && !s.plan.isTransactional()
+	if s.unguarded && ctx.Err() == nil {
 		s.logger.WarnContext(ctx, "a lost connection could stop the overwrite halfway", "cause", err)
 	}
 	return ctx.Err()
@@ -101,7 +101,7 @@ func (s *staging) change(ctx context.Context, sql string) error {
 	}
 
 	s.stillRunning = true
-	if s.stopsOnDisconnect && !s.plan.isTransactional() {
+	if s.unguarded {
 		err = fmt.Errorf("%w; Hive may have stopped the overwrite halfway, so run the load again", err)
 	} else {
 		err = fmt.Errorf("%w; Hive may still finish the overwrite, so let it end before a rerun", err)

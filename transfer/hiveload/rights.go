@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
-	"github.com/hivebridge/hivebridge/internal/grace"
 )
 
 // checkRights rehearses a load on a server with authorisation, so that a missing grant stops a job
@@ -31,11 +30,7 @@ func checkRights(ctx context.Context, hive ddlgen.Hive, p *plan, opts Options, l
 	}
 
 	s := newStaging(hive, p, opts, logger)
-	defer func() {
-		cleanup, cancel := grace.Cleanup(ctx)
-		defer cancel()
-		s.cleanUp(cleanup)
-	}()
+	defer s.cleanUpAfter(ctx)
 	noCount := func(context.Context) error { return nil } // a count would be a job on the cluster
 	if err := s.place(ctx, files, noCount); err != nil {
 		return withRemedy(err, opts)

@@ -28,8 +28,8 @@ type staging struct {
 	settings settings
 	table    string // the name of the temporary table
 
-	// stopsOnDisconnect is set if the server forbids us to switch that off.
-	stopsOnDisconnect bool
+	// unguarded is set if a lost connection can stop the overwrite, and no transaction would undo it.
+	unguarded bool
 	// overwritten is set once the target has the new rows, even if their count then fails.
 	overwritten bool
 
@@ -174,6 +174,13 @@ func (s *staging) placeOnHDFS(ctx context.Context, files Files, tryReading func(
 		return errors.Join(err, modeErr)
 	}
 	return createAndRead()
+}
+
+// cleanUpAfter is cleanUp for work whose context may have ended. A Sink's life cycle does that for it.
+func (s *staging) cleanUpAfter(ctx context.Context) {
+	ctx, cancel := grace.Cleanup(ctx)
+	defer cancel()
+	s.cleanUp(ctx)
 }
 
 // cleanUp only logs its failures, since the outcome is settled.
