@@ -9,6 +9,7 @@ import (
 	"runtime/pprof"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hivebridge/hivebridge/internal/dev/faults/job"
@@ -56,14 +57,17 @@ func (t *trial) checkLeaks(openBefore map[server]int64) {
 	}
 }
 
-func (t *trial) label() string { return fmt.Sprintf("%p-%d", t.fixture, t.job.Input.Version) }
+var labelCount atomic.Int64
+
+// newLabel returns a label that no earlier job had, since what gohbase leaks keeps its label until the campaign ends.
+func newLabel() string { return fmt.Sprint("job-", labelCount.Add(1)) }
 
 // goroutinesOfJob returns the stacks of the goroutines that the trial's job has started.
 func (t *trial) goroutinesOfJob() (stacks string) {
 	var profile strings.Builder
 	live.Must(t, pprof.Lookup("goroutine").WriteTo(&profile, 1))
 	for stack := range strings.SplitSeq(profile.String(), "\n\n") {
-		if strings.Contains(stack, strconv.Quote(t.label())) {
+		if strings.Contains(stack, strconv.Quote(t.label)) {
 			stacks += stack + "\n"
 		}
 	}

@@ -28,6 +28,8 @@ type trial struct {
 	ctx context.Context
 	// job writes the trial's version. A fault may change it.
 	job job.Job
+	// label marks the goroutines of the job.
+	label string
 
 	random *rand.Rand
 	reach  float64 // the share of the run within which the fault is aimed
@@ -92,6 +94,7 @@ func (t *trial) check(fault fault) (outcome string) {
 func (t *trial) beginVersion() view {
 	t.template.Input.Version++
 	t.job = t.template
+	t.label = newLabel()
 	for _, prepare := range t.preparations {
 		live.Must(t, prepare(t.ctx, t.job.Input))
 	}
@@ -125,7 +128,7 @@ func (t *trial) resumes() bool { return t.job.Program == job.Backfill || t.job.P
 
 // run runs the job in this process. Its goroutines carry a label, by which checkLeaks finds them.
 func (t *trial) run(ctx context.Context) (result job.Result) {
-	pprof.Do(ctx, pprof.Labels("run", t.label()), func(ctx context.Context) { result = t.job.Run(ctx) })
+	pprof.Do(ctx, pprof.Labels("run", t.label), func(ctx context.Context) { result = t.job.Run(ctx) })
 	return result
 }
 
