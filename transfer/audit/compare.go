@@ -38,7 +38,7 @@ func Compare(ctx context.Context, left, right transfer.Source, key []string, opt
 		defer sorter.Close()
 		sides[i] = &side{index: i, src: src, plan: p, sorter: sorter}
 	}
-	sides[leftSide].excuser = newExcuser(opts.Rejected)
+	sides[leftSide].excuser.expect(opts.Rejected, left.Schema(), p)
 
 	watcher := newWatcher(opts.Reading)
 	if err := readBoth(ctx, sides, watcher); err != nil {

@@ -3,39 +3,104 @@ package audit
 import (
 	"fmt"
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/audit/internal/meaning"
 )
 
-// An excuser leaves out the rows that [Options.Rejected] names. Its zero value leaves out none.
+// An excuser leaves out the rows of [Options.Rejected]. Its zero value leaves out none.
+//
+// It knows a row by its content. By the time of an audit another row may have the same position,
+// and to leave that one out could hide a difference.
 type excuser struct {
-	origins map[transfer.Origin]bool
+	width   int     // the number of the left side's columns
+	audited []*pair // the columns of the key, and those that are compared
+	hasRows bool
 
+	// A source may be read on another goroutine than the one that sorts.
+	mutex sync.Mutex
+	// unseen counts the rejected rows that the left side has not given yet. Each excuses one row, and not its copies.
+	unseen map[identity]int
 	// These count the excused rows that could be read, and those that could not.
-	// They are apart because a source may be read on another goroutine than the one that sorts.
 	readable, unreadable int64
 }
 
-func newExcuser(rejected []transfer.Origin) excuser {
-	origins := make(map[transfer.Origin]bool, len(rejected))
-	for _, origin := range rejected {
-		origins[origin] = true
+// An identity tells a rejected row from others. Only one of its fields is set.
+type identity struct {
+	values      string // of a row that has the left side's columns
+	otherValues string // of a row that has those of an earlier step, such as a Map's input
+	raw         string
+	origin      transfer.Origin // for a row of which nothing could be read
+}
+
+func (e *excuser) expect(rejected []*transfer.RowError, left transfer.Schema, p *plan) {
+	e.width = len(left)
+	e.audited = slices.Concat(p.key, p.compared)
+	e.hasRows = len(rejected) > 0
+	e.unseen = make(map[identity]int, len(rejected))
+	for _, bad := range rejected {
+		e.unseen[e.identify(bad)]++
 	}
-	return excuser{origins: origins}
+}
+
+func (e *excuser) identify(bad *transfer.RowError) identity {
+	switch {
+	case len(bad.Row) > 0:
+		return e.identifyRow(bad.Row)
+	case bad.Raw != "":
+		return identity{raw: bad.Raw}
+	}
+	return identity{origin: bad.Origin}
+}
+
+// identifyRow uses the audit's own rules, since a sink may report a value as it would have stored it: 1.50 for 1.5.
+// It leaves out the columns that the audit does, since one such as the time of the load differs on each read.
+func (e *excuser) identifyRow(row transfer.Row) identity {
+	var form []byte
+	if len(row) == e.width {
+		for _, c := range e.audited {
+			form = c.rule.Append(form, untyped(row[c.positions[leftSide]]))
+		}
+		return identity{values: string(form)}
+	}
+
+	var exact meaning.Rule
+	for _, v := range row {
+		form = exact.Append(form, untyped(v))
+	}
+	return identity{otherValues: string(form)}
+}
+
+// untyped returns a value as a reject file keeps it.
+func untyped(v transfer.Value) transfer.Value {
+	if v.IsNull() {
+		return v
+	}
+	return transfer.String(v.Text())
+}
+
+// take reports whether a rejected row has that identity and is still unseen. If so, it adds one to count.
+func (e *excuser) take(id identity, count *int64) bool {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.unseen[id] == 0 {
+		return false
+	}
+	e.unseen[id]--
+	*count++
+	return true
 }
 
 // excuses reports whether a row that could be read is to be left out, and counts it if so.
-func (e *excuser) excuses(origin transfer.Origin) bool {
-	if !e.origins[origin] {
-		return false
-	}
-	e.readable++
-	return true
+func (e *excuser) excuses(row transfer.Row) bool {
+	return e.hasRows && e.take(e.identifyRow(row), &e.readable)
 }
 
 // lift returns options under which an excused bad row passes. The caller's limit still holds for all others.
 func (e *excuser) lift(callers *transfer.Options) *transfer.Options {
-	if len(e.origins) == 0 || callers.MaxRejects < 0 { // Copy refuses a negative limit
+	if !e.hasRows || callers.MaxRejects < 0 { // Copy refuses a negative limit
 		return callers
 	}
 
@@ -43,8 +108,7 @@ func (e *excuser) lift(callers *transfer.Options) *transfer.Options {
 	lifted := *callers
 	lifted.MaxRejects = math.MaxInt64
 	lifted.OnReject = func(bad *transfer.RowError) error {
-		if e.origins[bad.Origin] {
-			e.unreadable++
+		if e.take(e.identify(bad), &e.unreadable) {
 			return nil
 		}
 

@@ -3,9 +3,11 @@ package audit
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/hivebridge/hivebridge/transfer"
+	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
 // originalWithRejects has a row 2 that cannot be read, and a row 4 with a key that a table would take only once.
@@ -17,15 +19,19 @@ func originalWithRejects() transfer.Source {
 	})
 }
 
-func rowsAt(lines ...int64) (origins []transfer.Origin) {
-	for _, line := range lines {
-		origins = append(origins, transfer.Origin{Line: line})
+// rejects returns rows that a job rejected, each as its values with commas between them.
+// The job found them at its lines 1, 2 and so on.
+func rejects(lines ...string) (rows []*transfer.RowError) {
+	for i, line := range lines {
+		origin := transfer.Origin{Line: int64(i + 1)}
+		rows = append(rows, &transfer.RowError{Origin: origin, Row: transfertest.Row(strings.Split(line, ",")...)})
 	}
-	return origins
+	return rows
 }
 
 func TestTheRowsThatTheJobRejectedAreLeftOut(t *testing.T) {
-	report := compare(t, originalWithRejects(), table("id,n", "1,10", "3,30"), byID, &Options{Rejected: rowsAt(2, 4)})
+	opts := &Options{Rejected: rejects("2,many", "3,31")}
+	report := compare(t, originalWithRejects(), table("id,n", "1,10", "3,30"), byID, opts)
 
 	if !report.Equal() || report.Left.Rows != 2 || report.Left.Skipped != 2 || report.Right.Skipped != 0 {
 		t.Errorf("got %+v", report)
@@ -34,7 +40,7 @@ func TestTheRowsThatTheJobRejectedAreLeftOut(t *testing.T) {
 
 func TestARejectedRowThatTheCopyHasIsExtra(t *testing.T) {
 	copied := table("id,n", "1,10", "2,20", "3,30")
-	report := compare(t, originalWithRejects(), copied, byID, &Options{Rejected: rowsAt(1, 2, 4)})
+	report := compare(t, originalWithRejects(), copied, byID, &Options{Rejected: rejects("1,10", "2,many", "3,31")})
 
 	if report.Extra != 2 || report.Same != 1 {
 		t.Errorf("got %v", report)
@@ -42,7 +48,7 @@ func TestARejectedRowThatTheCopyHasIsExtra(t *testing.T) {
 }
 
 func TestABadRowThatTheJobDidNotRejectStillCounts(t *testing.T) {
-	opts := &Options{Rejected: rowsAt(4)}
+	opts := &Options{Rejected: rejects("3,31")}
 	_, err := Compare(t.Context(), originalWithRejects(), table("id,n", "1,10", "3,30"), byID, opts)
 	if bad, ok := errors.AsType[*transfer.RowError](err); !ok || bad.Origin.Line != 2 {
 		t.Errorf("with no limit: %v", err)
@@ -63,4 +69,91 @@ func TestABadRowThatTheJobDidNotRejectStillCounts(t *testing.T) {
 	if _, err = Compare(t.Context(), twoBad, table("id,n"), byID, opts); !errors.Is(err, transfer.ErrTooManyRejects) {
 		t.Errorf("past the limit: %v", err)
 	}
+}
+
+func TestARowInThePlaceOfARejectedOneIsCompared(t *testing.T) {
+	original := table("id,n", "9,90", "1,10")
+	report := compare(t, original, table("id,n", "1,10"), byID, &Options{Rejected: rejects("2,many")})
+
+	if report.Missing != 1 || report.Left.Skipped != 0 {
+		t.Errorf("got %v", report)
+	}
+}
+
+func TestARejectedRowExcusesOneOfItsCopies(t *testing.T) {
+	original := table("id,n", "1,10", "1,10")
+	report := compare(t, original, table("id,n", "1,10"), byID, &Options{Rejected: rejects("1,10")})
+
+	if !report.Equal() || report.Left.Skipped != 1 {
+		t.Errorf("got %v", report)
+	}
+}
+
+func TestTheOtherRowsOfARejectedRowsLineAreCompared(t *testing.T) {
+	split := func(_ context.Context, src *transfer.Record, emit func() *transfer.Record) error {
+		for id := range strings.FieldsSeq(src.Text("id")) {
+			emit().Set("id", transfer.String(id))
+		}
+		return nil
+	}
+	original := transfer.FlatMap(table("id", "1 2 3"), nil, split)
+	report := compare(t, original, table("id", "1", "3"), byID, &Options{Rejected: rejects("2")})
+
+	if !report.Equal() || report.Same != 2 {
+		t.Errorf("got %v", report)
+	}
+}
+
+func TestAnIgnoredColumnDoesNotIdentifyARejectedRow(t *testing.T) {
+	original := table("id,loaded", "1,today", "2,today")
+	opts := &Options{Ignore: []string{"loaded"}, Rejected: rejects("2,yesterday")}
+	report := compare(t, original, table("id,loaded", "1,yesterday"), byID, opts)
+
+	if !report.Equal() || report.Left.Skipped != 1 {
+		t.Errorf("got %v", report)
+	}
+}
+
+func TestABadRowIsKnownByWhatCouldBeReadOfIt(t *testing.T) {
+	here := transfer.Origin{File: "a.log", Line: 1}
+	there := transfer.Origin{File: "b.log", Line: 7}
+	wide := transfertest.Row("a", "b", "c")
+	otherWide := transfertest.Row("a", "b", "d")
+
+	type row = transfer.RowError
+	for name, c := range map[string]struct {
+		rejected, found row
+		isExcused       bool
+	}{
+		"a line that has moved":        {row{Origin: there, Raw: "{"}, row{Origin: here, Raw: "{"}, true},
+		"another line in its place":    {row{Origin: here, Raw: "{"}, row{Origin: here, Raw: "["}, false},
+		"a Map's input that has moved": {row{Origin: there, Row: wide}, row{Origin: here, Row: wide}, true},
+		"another input in its place":   {row{Origin: here, Row: wide}, row{Origin: here, Row: otherWide}, false},
+		"nothing, in the same place":   {row{Origin: here}, row{Origin: here}, true},
+		"nothing, in another place":    {row{Origin: there}, row{Origin: here}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.found.Err = errors.New("bad")
+			original := oneBadRow{Source: table("id,n"), bad: &c.found}
+			opts := &Options{Rejected: []*transfer.RowError{&c.rejected}}
+
+			_, err := Compare(t.Context(), original, table("id,n"), byID, opts)
+			if (err == nil) != c.isExcused {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+// oneBadRow rejects a row, and then reads its Source, which must be empty.
+type oneBadRow struct {
+	transfer.Source
+	bad *transfer.RowError
+}
+
+func (s oneBadRow) Read(ctx context.Context, b *transfer.Batch) error {
+	if err := b.Reject(s.bad); err != nil {
+		return err
+	}
+	return s.Source.Read(ctx, b)
 }

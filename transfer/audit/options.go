@@ -20,9 +20,9 @@ type Options struct {
 	// JSON lists text columns to compare by their content. There is no need to list Hive's nested columns,
 	// or the JSON columns of a source that comes straight from package mysqlsource.
 	JSON []string
-	// Rejected has the origins of the rows that the job rejected, as rejectfile.Origins reads them. The left side's
-	// rows from there count as skipped, whether or not they can be read, so the copy must not have them.
-	Rejected []transfer.Origin
+	// Rejected has the rows that the job rejected, from rejectfile.Read or from its OnReject. For each, one row of
+	// the left side with the same content counts as skipped, wherever it lies, so the copy must not have it.
+	Rejected []*transfer.RowError
 
 	// Show is how many differences of each kind the report keeps. The default is 10, and a negative number is none.
 	Show int

@@ -84,7 +84,7 @@ func (s *side) read(ctx context.Context, w *watcher) error {
 
 func (s *side) Write(_ context.Context, b *transfer.Batch) error {
 	for i := range b.Len() {
-		if s.excuser.excuses(b.Origin(i)) {
+		if s.excuser.excuses(b.Row(i)) {
 			continue
 		}
 		s.encode(b.Row(i))

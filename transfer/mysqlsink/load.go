@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/hivebridge/hivebridge/internal/mysqlconn"
 	"github.com/hivebridge/hivebridge/internal/pace"
@@ -269,9 +268,10 @@ func (l *load) reportLeftOut(left leftOut) error {
 	if err := l.spool.Drop(left.Record); err != nil {
 		return err
 	}
+	row := l.current.Reported(left.Row)
 	if left.reason != nil {
-		column := l.current.Blamed(left.reason.Error(), left.Row)
-		return l.reject(&transfer.RowError{Origin: left.Origin, Column: column, Row: left.Row, Err: left.reason})
+		column := l.current.Blamed(left.reason.Error(), row)
+		return l.reject(&transfer.RowError{Origin: left.Origin, Column: column, Row: row, Err: left.reason})
 	}
 
 	l.ledger.Skip(1)
@@ -279,7 +279,7 @@ func (l *load) reportLeftOut(left leftOut) error {
 		return nil
 	}
 	return l.tx.callOut(func() error {
-		l.opts.OnUnmatched(left.Origin, slices.Clone(left.Row))
+		l.opts.OnUnmatched(left.Origin, row)
 		return nil
 	})
 }

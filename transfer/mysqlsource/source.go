@@ -67,6 +67,7 @@ func (s *Source) Count(ctx context.Context) (int64, error) {
 
 // Watermark returns where the next incremental read starts. Store it only after the sink has committed.
 // It fails until the source has given its last row, and still works after Close.
+// It passes the rows that the run rejected, so the next read does not give them again.
 func (s *Source) Watermark() (Watermark, error) {
 	if s.window == nil {
 		return Watermark{}, errors.New("mysqlsource: there is no watermark without the Incremental option")

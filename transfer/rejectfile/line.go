@@ -3,6 +3,7 @@ package rejectfile
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"io"
 	"regexp"
 	"slices"
@@ -54,4 +55,55 @@ func (l *line) encode(text string) string {
 		return base64.StdEncoding.EncodeToString([]byte(text))
 	}
 	return text
+}
+
+func readLine(decoder *json.Decoder) (*transfer.RowError, error) {
+	var l line
+	if err := decoder.Decode(&l); err != nil {
+		return nil, err
+	}
+	if l.Error == "" {
+		return nil, errors.New("it has no error")
+	}
+	raw, err := l.decode(l.Raw)
+	if err != nil {
+		return nil, err
+	}
+	row, err := l.row()
+	if err != nil {
+		return nil, err
+	}
+
+	return &transfer.RowError{
+		Origin: transfer.Origin{File: l.File, Line: l.Line},
+		Column: l.Column,
+		Row:    row,
+		Raw:    raw,
+		Err:    errors.New(l.Error),
+		Branch: l.Branch,
+	}, nil
+}
+
+func (l *line) row() (transfer.Row, error) {
+	var row transfer.Row
+	for _, value := range l.Values {
+		if value == nil {
+			row = append(row, transfer.Null())
+			continue
+		}
+		text, err := l.decode(*value)
+		if err != nil {
+			return nil, err
+		}
+		row = append(row, transfer.String(text))
+	}
+	return row, nil
+}
+
+func (l *line) decode(text string) (string, error) {
+	if !l.Base64 {
+		return text, nil
+	}
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	return string(decoded), err
 }

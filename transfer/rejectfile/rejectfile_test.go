@@ -126,6 +126,12 @@ func checkReadsBack(t *testing.T, raw string) {
 	if string(got) != raw {
 		t.Errorf("%q was written as %s", raw, text)
 	}
+
+	rows, err := rejectfile.Read(path, "")
+	live.Must(t, err)
+	if len(rows) != 1 || rows[0].Raw != raw {
+		t.Errorf("%q was read as %v", raw, rows)
+	}
 }
 
 func TestAnyBytesReadBack(t *testing.T) {

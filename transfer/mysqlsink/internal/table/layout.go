@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hivebridge/hivebridge/internal/scalar"
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
@@ -15,6 +16,18 @@ type Layout struct {
 	*Table
 	Written Columns // by position in the row
 	Key     Columns // empty unless rows are looked up
+}
+
+// Reported returns a copy of a fitted row for the user. A FLOAT has its own digits there: 0.1, and not 0.10000000149.
+func (l *Layout) Reported(row transfer.Row) transfer.Row {
+	reported := slices.Clone(row)
+	for i, column := range l.Written {
+		if column.Base == "float" && row[i].Kind() == transfer.KindFloat {
+			f, _ := row[i].Float64()
+			reported[i] = transfer.Float(scalar.Widen(float32(f)))
+		}
+	}
+	return reported
 }
 
 // Args returns the values that a fitted row has for some of the written columns.

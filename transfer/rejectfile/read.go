@@ -11,31 +11,29 @@ import (
 	"github.com/hivebridge/hivebridge/transfer"
 )
 
-// Origins reads a reject file, and returns where its rows came from, as audit.Options.Rejected takes them.
+// Read returns the rows of a reject file, as audit.Options.Rejected takes them.
+// The file keeps no types, so each value is text or NULL, and the rows have no Schema.
 //
 // After a transfer.CopyAll, give the name of a branch. The rows are then those that the source or that branch rejected.
 // After a transfer.Copy, give "".
-func Origins(path, branch string) ([]transfer.Origin, error) {
+func Read(path, branch string) ([]*transfer.RowError, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 
-	var origins []transfer.Origin
+	var rows []*transfer.RowError
 	decoder := json.NewDecoder(unicode.UTF8BOM.NewDecoder().Reader(file))
 	for number := 1; ; number++ {
-		var l line
-		err := decoder.Decode(&l)
+		bad, err := readLine(decoder)
 		switch {
 		case err == io.EOF:
-			return origins, nil
+			return rows, nil
 		case err != nil:
 			return nil, fmt.Errorf("%s: entry %d is not a rejected row: %w", path, number, err)
-		case l.Error == "":
-			return nil, fmt.Errorf("%s: entry %d is not a rejected row: it has no error", path, number)
-		case l.Branch == "" || l.Branch == branch:
-			origins = append(origins, transfer.Origin{File: l.File, Line: l.Line})
+		case bad.Branch == "" || bad.Branch == branch:
+			rows = append(rows, bad)
 		}
 	}
 }
