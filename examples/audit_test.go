@@ -75,13 +75,31 @@ func TestAuditCannotTellWithABadRowEvenIfTheRestIsEqual(t *testing.T) {
 	auditSample(t, damaged).Exits(2, "could not tell", "part-m-00000:5")
 
 	rejects := filepath.Join(t.TempDir(), "rejects")
-	out := auditSample(t, damaged, "--max-rejects", "1", "--reject-file", rejects, "--json").
+	out := auditSample(t, damaged, "--max-rejects", "1", "--bad-row-file", rejects, "--json").
 		Exits(2, "1 row could not be read")
 	holds(t, read(t, rejects), `"raw":"5,cut off"`)
 	holds(t, out, `"ok":false`, `"same":4`)
 	if strings.Contains(out, `"equal"`) {
 		t.Error(out)
 	}
+}
+
+func TestAuditSkipsTheRowsOfTheJobsRejectFilesAndKeepsThose(t *testing.T) {
+	const unreadable = `{"line":5,"error":"too few fields","raw":"5,cut off"}` + "\n"
+	const refused = `{"line":6,"error":"too dear","values":["6","ink","9.50",null],"branch":"cheap"}` + "\n"
+	first := live.File(t, "first.jsonl", unreadable)
+	second := live.File(t, "second.jsonl", refused)
+	original := live.File(t, "part-m-00000", read(t, sampleBefore+"/part-m-00000")+"5,cut off\n6,ink,9.5,null\n")
+	auditWith := func(args ...string) *live.Program {
+		common := []string{original, sampleBefore, "--fields", sampleFields, "--key", "id", "--reject-file", first}
+		return live.Example(t, "audit", append(common, args...)...)
+	}
+
+	same(t, auditWith().Exits(1), "missing id=\"6\"\n")
+	auditWith("--reject-file", second, "--branch", "cheap").Exits(0, "2 skipped on the left")
+	auditWith("--reject-file", first+".absent").Exits(2, "first.jsonl.absent")
+	auditWith("--bad-row-file", first).Exits(2, "must lie outside")
+	same(t, read(t, first), unreadable)
 }
 
 func TestAuditPrintsJSON(t *testing.T) {

@@ -9,11 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	_ "time/tzdata" // for machines without a zone database
 
 	"github.com/hivebridge/hivebridge/examples/internal/cli"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/audit"
+	"github.com/hivebridge/hivebridge/transfer/rejectfile"
 )
 
 const usage = `Usage: audit [--key COLUMNS] LEFT RIGHT [options]
@@ -38,6 +40,9 @@ type job struct {
 	key   []string
 	all   bool
 	opts  audit.Options
+
+	rejectFiles []string // of the job that made the copy
+	branch      string
 }
 
 func main() {
@@ -51,7 +56,9 @@ func main() {
 	show := j.Int("show", 10, "print the first `N` differences of each kind")
 	j.BoolVar(&j.all, "all", false, "print every difference; with --json, as JSON lines")
 	j.StringVar(&j.opts.SpoolDir, "spool-dir", "", "sort the rows in this `folder` (default the system's)")
-	j.UseRejectLimit()
+	j.StringArrayVar(&j.rejectFiles, "reject-file", nil, "skip the rows that the job left out, and kept in this `file`")
+	j.StringVar(&j.branch, "branch", "", "also skip the rows that the job's branch of this `name` left out")
+	j.UseRejectLimit("bad-row-file")
 	j.ShareOptions()
 	j.ParseArgs(os.Args[1:], "LEFT RIGHT", "")
 
@@ -67,6 +74,10 @@ func main() {
 }
 
 func (j *job) run(ctx context.Context) (*audit.Report, error) {
+	if err := j.readRejectFiles(); err != nil {
+		return nil, err
+	}
+
 	defer j.sides.close()
 	if err := j.sides.open(ctx); err != nil {
 		return nil, err
@@ -83,6 +94,17 @@ func (j *job) run(ctx context.Context) (*audit.Report, error) {
 		j.noteAbsentCells()
 	}
 	return report, err
+}
+
+func (j *job) readRejectFiles() error {
+	for _, path := range j.rejectFiles {
+		rows, err := rejectfile.Read(path, j.branch)
+		if err != nil {
+			return err
+		}
+		j.opts.Rejected = append(j.opts.Rejected, rows...)
+	}
+	return nil
 }
 
 func (j *job) explain() error {
@@ -108,8 +130,9 @@ func (j *job) compare(ctx context.Context) (report *audit.Report, err error) {
 		}
 	}
 
-	var leftOut error // it must not cost the reject file, which only a run that succeeds replaces
-	err = j.Move(j.sides.localPaths(), func(reading *transfer.Options) (transfer.Stats, error) {
+	inputs := slices.Concat(j.sides.localPaths(), j.rejectFiles)
+	var leftOut error // it must not cost the file of bad rows, which only a run that succeeds replaces
+	err = j.Move(inputs, func(reading *transfer.Options) (transfer.Stats, error) {
 		j.opts.Reading = *reading
 		report, err = audit.Compare(ctx, j.sides[0].rows, j.sides[1].rows, j.key, &j.opts)
 		if errors.Is(err, audit.ErrRowsLeftOut) {

@@ -25,6 +25,9 @@ type excuser struct {
 	unseen map[identity]int
 	// These count the excused rows that could be read, and those that could not.
 	readable, unreadable int64
+
+	// failure is set once a bad row that is not excused has ended the read.
+	failure error
 }
 
 // An identity tells a rejected row from others. Only one of its fields is set.
@@ -115,13 +118,13 @@ func (e *excuser) lift(callers *transfer.Options) *transfer.Options {
 		others++
 		switch {
 		case callers.MaxRejects == 0:
-			return bad
+			e.failure = fmt.Errorf("a bad row is not among those that the job rejected: %w", bad)
 		case others > callers.MaxRejects:
-			return fmt.Errorf("%w (the limit is %d): %w", transfer.ErrTooManyRejects, callers.MaxRejects, bad)
-		case callers.OnReject == nil:
-			return nil
+			e.failure = fmt.Errorf("%w (the limit is %d): %w", transfer.ErrTooManyRejects, callers.MaxRejects, bad)
+		case callers.OnReject != nil:
+			return callers.OnReject(bad)
 		}
-		return callers.OnReject(bad)
+		return e.failure
 	}
 	return &lifted
 }

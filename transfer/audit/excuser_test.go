@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hivebridge/hivebridge/internal/dev/live"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
@@ -53,6 +54,7 @@ func TestABadRowThatTheJobDidNotRejectStillCounts(t *testing.T) {
 	if bad, ok := errors.AsType[*transfer.RowError](err); !ok || bad.Origin.Line != 2 {
 		t.Errorf("with no limit: %v", err)
 	}
+	live.WantError(t, err, "the left side: a bad row is not among those that the job rejected: row 2")
 
 	var reported int
 	opts.Reading.MaxRejects = 1

@@ -79,6 +79,9 @@ func (s *side) read(ctx context.Context, w *watcher) error {
 	stats, err := transfer.Copy(ctx, sink, s.src, s.excuser.lift(w.optionsFor(s.index)))
 	s.stats = s.excuser.recount(stats)
 	w.record(s.index, s.stats)
+	if failure := s.excuser.failure; failure != nil {
+		return failure // Copy words it as a failure of OnReject
+	}
 	return err
 }
 

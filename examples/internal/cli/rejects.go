@@ -16,6 +16,7 @@ type rejectOptions struct {
 	// RejectFile is --reject-file.
 	RejectFile string
 
+	fileOption       string
 	maxRejects       int64
 	allowAllRejected bool
 	rejectsSeen      int
@@ -23,14 +24,15 @@ type rejectOptions struct {
 
 // UseRejects adds the options for bad rows.
 func (c *Command) UseRejects() {
-	c.UseRejectLimit()
+	c.UseRejectLimit("reject-file")
 	c.BoolVar(&c.allowAllRejected, "allow-all-rejected", false, "accept a run in which every row is left out")
 }
 
-// UseRejectLimit is [Command.UseRejects] for a program that writes no rows.
-func (c *Command) UseRejectLimit() {
+// UseRejectLimit is [Command.UseRejects] for a program that writes no rows. It names the option for RejectFile.
+func (c *Command) UseRejectLimit(fileOption string) {
+	c.fileOption = fileOption
 	c.Int64Var(&c.maxRejects, "max-rejects", 0, "leave out up to `N` bad rows")
-	c.StringVar(&c.RejectFile, "reject-file", "", "write the rows that were left out to this `file`, as JSON lines")
+	c.StringVar(&c.RejectFile, fileOption, "", "write the rows that were left out to this `file`, as JSON lines")
 }
 
 // AllowsRejects reports whether --max-rejects is above zero.
@@ -105,7 +107,7 @@ func (c *Command) showReject(bad *transfer.RowError) error {
 		c.Note("rejected %s", c.message(bad))
 	}
 	if c.rejectsSeen == rejectsShown+1 {
-		c.Note("more rows are rejected: --reject-file keeps them all")
+		c.Note("more rows are rejected: --%s keeps them all", c.fileOption)
 	}
 	return nil
 }
