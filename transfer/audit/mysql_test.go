@@ -17,7 +17,8 @@ import (
 
 // A row that the server refuses is reported as it would have been stored, and not as the source spelled it.
 func TestTheRowsThatMySQLRefusedAreLeftOut(t *testing.T) {
-	db := live.NewMySQL(t, "CREATE TABLE orders (id int PRIMARY KEY, total decimal(6,2), day date, paid bool, weight float)")
+	db := live.NewMySQL(t,
+		"CREATE TABLE orders (id int PRIMARY KEY, total decimal(6,2), day date, paid bool, weight float)")
 	original := func() transfer.Source {
 		return transfertest.NewSource(transfer.Strings("id", "total", "day", "paid", "weight"),
 			transfertest.Row("1", "1", "2024-01-01", "false", "1"),
