@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 	_ "time/tzdata" // for a machine that has no zones
+	"unicode/utf8"
 
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/dev/live"
@@ -145,7 +146,8 @@ func FuzzValue(f *testing.F) {
 	f.Add("map<date,struct<a:timestamp>>", "epoch_millis", `{"0":{"a":1e3,"b":[]}}`)
 	f.Fuzz(func(t *testing.T, typ, format, raw string) {
 		c, err := NewColumn(hivesql.Type(typ), Options{TimeFormat: format})
-		if err != nil || !json.Valid([]byte(raw)) {
+		// The scanner refuses any other line before a column sees it.
+		if err != nil || !json.Valid([]byte(raw)) || !utf8.ValidString(raw) {
 			return
 		}
 		v, err := c.Value([]byte(strings.TrimSpace(raw)))
