@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -158,4 +159,28 @@ func (s oneBadRow) Read(ctx context.Context, b *transfer.Batch) error {
 		return err
 	}
 	return s.Source.Read(ctx, b)
+}
+
+// BenchmarkRejected shows what it costs to look for a rejected row, by where that row lies.
+func BenchmarkRejected(b *testing.B) {
+	const rows = 200_000
+	row := func(n int) (int, string) { return n, "a name" }
+
+	for _, c := range []struct {
+		name     string
+		rejected []*transfer.RowError
+	}{
+		{"none", nil},
+		{"first", rejects("0,a name")},
+		{"last", rejects(fmt.Sprintf("%d,a name", rows-1))},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			opts := &Options{Rejected: c.rejected, SpoolDir: b.TempDir()}
+			for b.Loop() {
+				if _, err := Compare(b.Context(), generate(rows, row), generate(rows, row), byID, opts); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }
