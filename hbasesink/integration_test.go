@@ -185,6 +185,22 @@ func TestEveryTypeReadsBackThroughHive(t *testing.T) {
 	}
 }
 
+// This is Hive's doing. The docs warn of it.
+func TestHiveSeesOnlyTheRowsThatHaveACellOfItsQuery(t *testing.T) {
+	h := live.NewHBase(t)
+	hive := live.NewHive(t)
+	mapping := &hbasemap.Mapping{Key: byID, Cells: hbasemap.Family("cf", "name", "city")}
+	withoutCity := append(transfertest.Row("1", "phone"), null)
+	write(t, h, mapping, transfer.Strings("id", "name", "city"), withoutCity)
+
+	table, err := ddlgen.FromHBase("t", h.Table, mapping)
+	live.Must(t, err)
+	live.Must(t, table.Create(t.Context(), hive))
+
+	live.Want(t, hive.Rows("SELECT count(*) FROM t WHERE city IS NULL"), "0")
+	live.Want(t, hive.Rows("SELECT * FROM t WHERE city IS NULL"), "1,phone,NULL")
+}
+
 func TestTheLaterRowOfAKeyWins(t *testing.T) {
 	h := live.NewHBase(t)
 	mapping := &hbasemap.Mapping{Key: byID, Cells: []hbasemap.Cell{

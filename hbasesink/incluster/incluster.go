@@ -17,6 +17,7 @@ import (
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hbasesink/hbasemap"
 	"github.com/hivebridge/hivebridge/internal/grace"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/internal/sqlscan"
 	"github.com/hivebridge/hivebridge/transfer"
 )
@@ -33,11 +34,12 @@ type Insert struct {
 	SkipIf string
 	// OrderBy says which of the rows with one key wins: the last in this order. Without it, any may.
 	OrderBy []ddlgen.Order
-	// Logger hears of a table that could not be dropped.
+	// Logger hears of a table that could not be dropped, and of settings that could not be put back.
 	Logger *slog.Logger
 }
 
 // Statements returns what [Insert.Run] would run to write the rows: a CREATE, an INSERT and a DROP.
+// To run them yourself, first set hive.vectorized.execution.enabled=false, as Run does.
 func (in *Insert) Statements() ([]string, error) {
 	p, err := in.plan()
 	if err != nil {
@@ -47,22 +49,27 @@ func (in *Insert) Statements() ([]string, error) {
 }
 
 // Run counts the rows, and writes them through an external table that exists only for this.
+// While it lasts, Hive's vectorised reader is off in the session, because that reader changes some values.
 func (in *Insert) Run(ctx context.Context, hive ddlgen.Hive) (transfer.Stats, error) {
 	p, err := in.plan()
 	if err != nil {
 		return transfer.Stats{}, err
 	}
-	stats, err := in.count(ctx, hive)
+
+	session := hivesession.New(hive, cmp.Or(in.Logger, slog.New(slog.DiscardHandler)))
+	defer cleanUp(ctx, session, p) // also after a CREATE whose answer was lost
+	if err := session.ReadExactly(ctx); err != nil {
+		return transfer.Stats{}, err
+	}
+	if err := session.Exec(ctx, p.create); err != nil {
+		return transfer.Stats{}, fmt.Errorf("creating a Hive table over %s: %w", in.HBaseTable, err)
+	}
+
+	stats, err := in.count(ctx, session)
 	if err != nil {
 		return transfer.Stats{}, err
 	}
-
-	// The DROP is also for a CREATE whose answer was lost.
-	defer in.drop(ctx, hive, p)
-	if _, err := hive.QueryAll(ctx, p.create); err != nil {
-		return transfer.Stats{}, fmt.Errorf("creating a Hive table over %s: %w", in.HBaseTable, err)
-	}
-	if _, err := hive.QueryAll(ctx, p.insert); err != nil {
+	if err := session.Exec(ctx, p.insert); err != nil {
 		return transfer.Stats{}, fmt.Errorf("%w (some rows may be written; in the cluster, "+
 			"a salted key must be ASCII, with its separator only in its last part)", err)
 	}
@@ -83,12 +90,14 @@ func (in *Insert) count(ctx context.Context, hive ddlgen.Hive) (transfer.Stats, 
 	return transfer.Stats{Read: written + skipped, Written: written, Skipped: skipped}, cmp.Or(writtenErr, skippedErr)
 }
 
-func (in *Insert) drop(ctx context.Context, hive ddlgen.Hive, p *plan) {
+// cleanUp drops the table, and puts the session's settings back.
+func cleanUp(ctx context.Context, s *hivesession.Session, p *plan) {
 	ctx, cancel := grace.Cleanup(ctx)
 	defer cancel()
-	if _, err := hive.QueryAll(ctx, p.drop); err != nil && in.Logger != nil {
-		in.Logger.WarnContext(ctx, "an external table may be left, and is safe to drop", "table", p.table, "cause", err)
+	if err := s.Exec(ctx, p.drop); err != nil {
+		s.Logger.WarnContext(ctx, "an external table may be left, and is safe to drop", "table", p.table, "cause", err)
 	}
+	s.Restore(ctx)
 }
 
 // A plan is the statements of an Insert.

@@ -123,6 +123,16 @@ func TestHiveLosesSomeNestedValuesInTheResultOfAJob(t *testing.T) {
 	live.Want(t, hive.Rows("SELECT * FROM t ORDER BY id"), `1,[],NULL`)
 }
 
+// The docs give this setting as the remedy.
+func TestAJobKeepsTheNullsOfParquetArraysWithoutTheVectorisedReader(t *testing.T) {
+	hive := live.NewHive(t,
+		"SET hive.vectorized.execution.enabled=false",
+		"CREATE TABLE t (id int, a array<string>) STORED AS PARQUET",
+		"INSERT INTO t SELECT id, if(id = 1, array('x', NULL), NULL) FROM (SELECT explode(array(1, 2)) AS id) ids",
+	)
+	live.Want(t, hive.Rows("SELECT * FROM t ORDER BY id"), `1,["x",null];2,NULL`)
+}
+
 func TestAScriptGivesNestedValuesAsJSON(t *testing.T) {
 	hive := live.NewHive(t)
 	script, err := hivesql.NewScript("job.hql", "SET hivevar:n=7; SELECT map(${n}, 1)", nil)

@@ -6,12 +6,12 @@ import (
 	"fmt"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/hiveload/internal/route"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/clock"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/job"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/plan"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/spool"
 )
 
@@ -95,7 +95,7 @@ func loadAsTheyAre(ctx context.Context, hive ddlgen.Hive, p *plan.Plan, files *o
 }
 
 // checkRows reads the files as the table's types, since Hive would turn what does not fit into NULL.
-func checkRows(ctx context.Context, s *session.Session, p *plan.Plan, files *openFiles) (rows int64, err error) {
+func checkRows(ctx context.Context, s *hivesession.Session, p *plan.Plan, files *openFiles) (rows int64, err error) {
 	times, err := clock.New(ctx, s, p, clock.InsertTrial(s, p.Definition))
 	if err != nil {
 		return 0, err

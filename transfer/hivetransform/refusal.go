@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/hivebridge/hivebridge/internal/errkind"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 )
 
 // checkAllowed finds the hook with which a server refuses TRANSFORM, before anything is made or shipped.
 // An EXPLAIN would not show it, since the hook passes those.
-func checkAllowed(ctx context.Context, s *session.Session) error {
+func checkAllowed(ctx context.Context, s *hivesession.Session) error {
 	hooks, err := s.Setting(ctx, "hive.exec.pre.hooks")
 	if err != nil {
 		return err

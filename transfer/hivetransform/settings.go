@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 )
 
 // neededSettings hold while a run lasts.
@@ -26,7 +26,7 @@ var neededSettings = []struct{ name, value string }{
 const longestLine = "mapreduce.input.linerecordreader.line.maxlength"
 
 // prepareSession sees to it that every row of the input reaches a task.
-func prepareSession(ctx context.Context, s *session.Session) error {
+func prepareSession(ctx context.Context, s *hivesession.Session) error {
 	if err := s.ReadExactly(ctx); err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/transfer/hivetransform/internal/protocol"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/spool"
 )
 
@@ -19,7 +19,7 @@ const executable = 0o755
 // ship adds the program, its spec and its launcher to the session. It returns the launcher's name.
 func (r *run) ship(ctx context.Context) (launcher string, err error) {
 	// Hive caches a resource by its name, so each shipment has a new one.
-	name := session.TemporaryName("task")
+	name := hivesession.TemporaryName("task")
 	launcher = name + protocol.LauncherEnding
 	program := name + protocol.ProgramEnding
 	spec := name + protocol.SpecEnding

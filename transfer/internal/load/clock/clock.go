@@ -14,10 +14,10 @@ import (
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/internal/nested"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/plan"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
 )
 
 // A Trial takes values of a type the way that the load's rows will go, and returns those that read back the same.
@@ -43,7 +43,7 @@ type timeField struct {
 }
 
 // New returns a check for the rows of a plan.
-func New(ctx context.Context, s *session.Session, p *plan.Plan, trial Trial) (*Check, error) {
+func New(ctx context.Context, s *hivesession.Session, p *plan.Plan, trial Trial) (*Check, error) {
 	c, err := InZone(p, time.UTC, trial)
 	if err != nil || !c.Has("timestamp") {
 		return c, err

@@ -12,9 +12,9 @@ import (
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/transfer"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/plan"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
 	"github.com/hivebridge/hivebridge/transfer/transfertest"
 )
 
@@ -35,7 +35,7 @@ func (h *movingHive) QueryAll(_ context.Context, sql string) ([]transfer.Row, er
 }
 
 // newCheck is for a table whose one column has this type.
-func newCheck(t *testing.T, s *session.Session, format ddlgen.Storage, columnType hivesql.Type) *Check {
+func newCheck(t *testing.T, s *hivesession.Session, format ddlgen.Storage, columnType hivesql.Type) *Check {
 	table := &ddlgen.Table{StoredAs: format}
 	p := &plan.Plan{Definition: table, Columns: []hivesql.Column{{Name: "at", Type: columnType}}}
 	check, err := New(t.Context(), s, p, InsertTrial(s, table))
@@ -58,7 +58,7 @@ func TestATimeThatTheFormatWouldChangeIsABadRowAtAnyDepth(t *testing.T) {
 		{ddlgen.ORC, "timestamp", "1969-12-31 23:59:59.5", "column at: ORC cannot store"},
 		{ddlgen.ORC, "array<struct<d:date>>", `[{"d":"2024-01-02"},{"d":"1582-10-10"}]`, "[1].d: this Hive would"},
 	} {
-		s := session.New(&movingHive{zone: "UTC"}, slog.New(slog.DiscardHandler))
+		s := hivesession.New(&movingHive{zone: "UTC"}, slog.New(slog.DiscardHandler))
 		err := newCheck(t, s, c.format, c.columnType).Row(t.Context(), transfertest.Row(c.value))
 		if !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%+v gave %v", c, err)
@@ -88,7 +88,7 @@ func TestOnlyATimeThatNeverWasIsTriedAndOnlyOnce(t *testing.T) {
 		hive := &movingHive{zone: c.zone}
 		var log bytes.Buffer
 		logger := slog.New(slog.NewTextHandler(&log, nil))
-		check := newCheck(t, session.New(hive, logger), ddlgen.Avro, "timestamp")
+		check := newCheck(t, hivesession.New(hive, logger), ddlgen.Avro, "timestamp")
 
 		var err error
 		for range 2 {
@@ -104,7 +104,7 @@ func TestOnlyATimeThatNeverWasIsTriedAndOnlyOnce(t *testing.T) {
 func TestAZoneThatIsNotKnownDrawsAWarning(t *testing.T) {
 	var log bytes.Buffer
 	logger := slog.New(slog.NewTextHandler(&log, nil))
-	newCheck(t, session.New(&movingHive{zone: "PST"}, logger), ddlgen.Avro, "timestamp")
+	newCheck(t, hivesession.New(&movingHive{zone: "PST"}, logger), ddlgen.Avro, "timestamp")
 	if !strings.Contains(log.String(), "zone=PST") {
 		t.Error(&log)
 	}

@@ -8,11 +8,11 @@ import (
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/grace"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 )
 
 // InsertTrial has Hive itself write the values, in the format of the target.
-func InsertTrial(s *session.Session, target *ddlgen.Table) Trial {
+func InsertTrial(s *hivesession.Session, target *ddlgen.Table) Trial {
 	return func(ctx context.Context, columnType hivesql.Type, values []string) (map[string]bool, error) {
 		insert := func(table string) error {
 			list := hivesql.Quote(strings.Join(values, ","))
@@ -32,7 +32,7 @@ func TrialTable(target *ddlgen.Table, columnType hivesql.Type) ddlgen.Table {
 		}
 	}
 	return ddlgen.Table{
-		Name:       session.TemporaryName("trial"),
+		Name:       hivesession.TemporaryName("trial"),
 		Kind:       ddlgen.Temporary,
 		Columns:    []hivesql.Column{{Name: "given", Type: "string"}, {Name: "kept", Type: columnType}},
 		StoredAs:   target.StoredAs,
@@ -42,7 +42,7 @@ func TrialTable(target *ddlgen.Table, columnType hivesql.Type) ddlgen.Table {
 
 // Try creates a table from TrialTable, has it filled, and returns the values that read back the same.
 func Try(
-	ctx context.Context, s *session.Session, table ddlgen.Table, fill func(table string) error,
+	ctx context.Context, s *hivesession.Session, table ddlgen.Table, fill func(table string) error,
 ) (map[string]bool, error) {
 	defer func() {
 		cleanup, cancel := grace.Cleanup(ctx)

@@ -6,14 +6,14 @@ import (
 	"time"
 	_ "time/tzdata" // a container may have no zone files, and the check must not depend on that
 
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 )
 
 // fixedOffset matches Java's names for zones whose clocks never jump.
 var fixedOffset = regexp.MustCompile(`^(?:GMT|UTC)(?:[+-][\d:]+)?$`)
 
 // readZone returns the server's zone, or UTC if its clocks never jump or it is not known.
-func readZone(ctx context.Context, s *session.Session) (*time.Location, error) {
+func readZone(ctx context.Context, s *hivesession.Session) (*time.Location, error) {
 	name, err := s.Setting(ctx, "system:user.timezone")
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -3,15 +3,15 @@ package job
 import (
 	"context"
 
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/plan"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
 )
 
 // maxOpenFiles is how many partitions a task may write at once. An open Parquet or ORC file takes many megabytes.
 const maxOpenFiles = 8
 
 // prepareSession sets what the job's statement needs to write to so many partitions.
-func prepareSession(ctx context.Context, s *session.Session, p *plan.Plan, partitions int) error {
+func prepareSession(ctx context.Context, s *hivesession.Session, p *plan.Plan, partitions int) error {
 	if p.Mode == plan.Merge && p.CanDelete() {
 		// Each key comes once, so this check would only cost time and leave a temporary table. A refusal does no harm.
 		_ = s.Set(ctx, "hive.merge.cardinality.check", "false")
@@ -20,7 +20,7 @@ func prepareSession(ctx context.Context, s *session.Session, p *plan.Plan, parti
 }
 
 // allowPartitions lets one statement write to so many partitions that its rows choose.
-func allowPartitions(ctx context.Context, s *session.Session, p *plan.Plan, partitions int) error {
+func allowPartitions(ctx context.Context, s *hivesession.Session, p *plan.Plan, partitions int) error {
 	// MERGE has no PARTITION clause, so to Hive all of its partitions are dynamic.
 	isMerge := p.Mode == plan.Merge && p.CanDelete() && len(p.Definition.PartitionedBy) > 0
 	if !p.IsDynamic() && !isMerge {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/clock"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/plan"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
 )
 
 // planMerge returns the partitions that a merge changes. For a rewrite, it gives the rows that each will then hold.
@@ -68,7 +68,7 @@ func (j *Job) survey(ctx context.Context, fresh map[plan.ID]int64, times *clock.
 }
 
 // readAllOldRows fails if a rewrite could overlook the rows in a subfolder, and so delete them.
-func readAllOldRows(ctx context.Context, s *session.Session, p *plan.Plan) error {
+func readAllOldRows(ctx context.Context, s *hivesession.Session, p *plan.Plan) error {
 	if p.Mode != plan.Merge || p.IsTransactional() {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/spool"
 )
 
@@ -24,7 +24,7 @@ func (a *Area) AddFiles(ctx context.Context, files spool.Files) error {
 		return nil
 	}
 
-	dir := a.newHDFSDir(session.TemporaryName("program"))
+	dir := a.newHDFSDir(hivesession.TemporaryName("program"))
 	uri, err := a.upload(ctx, dir, files)
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/grace"
-	"github.com/hivebridge/hivebridge/transfer/internal/load/session"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/transfer/internal/load/spool"
 )
 
@@ -24,7 +24,7 @@ type Options struct {
 
 // An Area is all that one load makes or changes on the server, apart from its target.
 type Area struct {
-	*session.Session
+	*hivesession.Session
 	opts Options
 
 	// These say what CleanUp has to do.
@@ -37,7 +37,7 @@ type Area struct {
 
 // NewArea returns an empty area.
 func NewArea(hive ddlgen.Hive, opts Options, logger *slog.Logger) *Area {
-	return &Area{Session: session.New(hive, logger), opts: opts}
+	return &Area{Session: hivesession.New(hive, logger), opts: opts}
 }
 
 // Fork returns an empty area on the same session, for a trial that is cleaned up before the load goes on.
@@ -60,7 +60,7 @@ func (a *Area) NewSpool() (*spool.Spool, error) {
 func (a *Area) Stage(
 	ctx context.Context, table ddlgen.Table, files spool.Files, tryReading func(table string) error,
 ) (string, error) {
-	table.Name = session.TemporaryName("staging")
+	table.Name = hivesession.TemporaryName("staging")
 	table.Kind = ddlgen.Temporary
 	if a.UsesHDFS() {
 		return table.Name, a.stageOnHDFS(ctx, table, files, tryReading)
@@ -81,7 +81,7 @@ func (a *Area) Stage(
 // Deliver puts a copy of the files where Hive can move them from, and returns the URI of that folder.
 func (a *Area) Deliver(ctx context.Context, table ddlgen.Table, files spool.Files) (uri string, err error) {
 	if a.UsesHDFS() {
-		return a.upload(ctx, a.newHDFSDir(session.TemporaryName("staging")), files)
+		return a.upload(ctx, a.newHDFSDir(hivesession.TemporaryName("staging")), files)
 	}
 
 	// A LOAD DATA LOCAL into the target would delete the old files first, and only then try to copy the new.
@@ -101,7 +101,7 @@ func Unread(string) error { return nil }
 
 // NewTable returns a name for a temporary table, which CleanUp will drop.
 func (a *Area) NewTable(purpose string) string {
-	name := session.TemporaryName(purpose)
+	name := hivesession.TemporaryName(purpose)
 	a.tables = append(a.tables, name)
 	return name
 }

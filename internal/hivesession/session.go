@@ -1,5 +1,6 @@
-// Package session runs the statements of a load on the caller's session, and puts back the settings that it changes.
-package session
+// Package hivesession runs the statements of a load on the caller's session.
+// It puts back the settings that it changes.
+package hivesession
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package session
+package hivesession
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 const (
 	// countFromStatistics lets Hive answer count(*) without reading the files.
 	countFromStatistics = "hive.compute.query.using.stats"
-	// vectorizedReading spoils escaped text in some versions of Hive.
+	// vectorizedReading spoils escaped text, and the NULLs of Parquet's nested values, in some versions of Hive.
 	vectorizedReading = "hive.vectorized.execution.enabled"
 	// closeOnDisconnect stops a statement when the connection is lost.
 	closeOnDisconnect = "hive.server2.close.session.on.disconnect"
