@@ -119,8 +119,11 @@ func (s *Salter) Parse(key []byte, n int) (bucket int, parts []string, err error
 	}
 
 	remade, _ := s.Key(parts...)
-	if string(remade) != text || len(parts) != n {
+	if len(remade) == 0 || string(remade[bucketDigits:]) != text[bucketDigits:] || len(parts) != n {
 		return 0, nil, s.notKeyError(key, n)
+	}
+	if string(remade) != text {
+		return 0, nil, fmt.Errorf("%w: its parts belong in bucket %s", s.notKeyError(key, n), remade[:bucketDigits])
 	}
 	return bucket, parts, nil
 }

@@ -87,6 +87,13 @@ func checkKey(t *testing.T, first, second string) {
 	}
 }
 
+func TestAKeyInTheWrongBucketIsToldItsOwn(t *testing.T) {
+	const want = `"005|app01|dev1" is not a key of 2 parts in 50 buckets: its parts belong in bucket 004`
+	if _, _, err := fiftyBuckets.Parse([]byte("005|app01|dev1"), 2); fmt.Sprint(err) != want {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRandomKeysParseAndLieInTheirRanges(t *testing.T) {
 	texts := sample.Strings(11, 2001)
 	for i := range 2000 {
