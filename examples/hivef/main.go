@@ -62,6 +62,9 @@ func run(ctx context.Context, c *cli.Command, script *hivesql.Script, p *printer
 	defer hive.Close()
 
 	c.Summary = fmt.Sprintf("%d statements", script.Len())
+	if script.Len() == 1 {
+		c.Summary = "1 statement"
+	}
 	c.Stats = &p.stats
 	return hive.RunScript(ctx, script, func(statement hivesql.Statement, rows *hs2.Rows) error {
 		return p.print(ctx, statement, rows)
