@@ -84,7 +84,7 @@ func TestAuditCannotTellWithABadRowEvenIfTheRestIsEqual(t *testing.T) {
 	}
 }
 
-func TestAuditSkipsTheRowsOfTheJobsRejectFilesAndKeepsThose(t *testing.T) {
+func TestAuditExcusesTheRowsOfTheJobsRejectFilesAndKeepsThose(t *testing.T) {
 	const unreadable = `{"line":5,"error":"too few fields","raw":"5,cut off"}` + "\n"
 	const refused = `{"line":6,"error":"too dear","values":["6","ink","9.50",null],"branch":"cheap"}` + "\n"
 	first := live.File(t, "first.jsonl", unreadable)
@@ -96,7 +96,7 @@ func TestAuditSkipsTheRowsOfTheJobsRejectFilesAndKeepsThose(t *testing.T) {
 	}
 
 	same(t, auditWith().Exits(1), "missing id=\"6\"\n")
-	auditWith("--reject-file", second, "--branch", "cheap").Exits(0, "2 skipped on the left")
+	auditWith("--reject-file", second, "--branch", "cheap").Exits(0, "2 rows that the job rejected")
 	auditWith("--reject-file", first+".absent").Exits(2, "first.jsonl.absent")
 	auditWith("--bad-row-file", first).Exits(2, "must lie outside")
 	same(t, read(t, first), unreadable)

@@ -56,8 +56,8 @@ func main() {
 	show := j.Int("show", 10, "print the first `N` differences of each kind")
 	j.BoolVar(&j.all, "all", false, "print every difference; with --json, as JSON lines")
 	j.StringVar(&j.opts.SpoolDir, "spool-dir", "", "sort the rows in this `folder` (default the system's)")
-	j.StringArrayVar(&j.rejectFiles, "reject-file", nil, "skip the rows that the job left out, and kept in this `file`")
-	j.StringVar(&j.branch, "branch", "", "also skip the rows that the job's branch of this `name` left out")
+	j.StringArrayVar(&j.rejectFiles, "reject-file", nil, "excuse the rows that the job rejected, and kept in `file`")
+	j.StringVar(&j.branch, "branch", "", "also excuse the rows that the job's branch of this `name` rejected")
 	j.UseRejectLimit("bad-row-file")
 	j.ShareOptions()
 	j.ParseArgs(os.Args[1:], "LEFT RIGHT", "")
@@ -148,6 +148,8 @@ func statsOf(report *audit.Report) (stats transfer.Stats) {
 	if report == nil {
 		return stats
 	}
+	stats.Read = report.Excused
+	stats.Skipped = report.Excused
 	for _, s := range []audit.Side{report.Left, report.Right} {
 		stats.Read += s.Rows + s.Skipped + s.Rejected
 		stats.Skipped += s.Skipped

@@ -10,10 +10,10 @@ import (
 	"github.com/hivebridge/hivebridge/transfer/audit/internal/meaning"
 )
 
-// An excuser leaves out the rows of [Options.Rejected]. Its zero value leaves out none.
+// An excuser finds the rows of [Options.Rejected] on the left side. Its zero value finds none.
 //
 // It knows a row by its content. By the time of an audit another row may have the same position,
-// and to leave that one out could hide a difference.
+// and to excuse that one could hide a difference.
 type excuser struct {
 	width   int     // the number of the left side's columns
 	audited []*pair // the columns of the key, and those that are compared
@@ -23,8 +23,9 @@ type excuser struct {
 	mutex sync.Mutex
 	// unseen counts the rejected rows that the left side has not given yet. Each excuses one row, and not its copies.
 	unseen map[identity]int
-	// These count the excused rows that could be read, and those that could not.
-	readable, unreadable int64
+
+	// unreadable counts the rejected rows that the audit could not read either.
+	unreadable int64
 
 	// failure is set once a bad row that is not excused has ended the read.
 	failure error
@@ -84,21 +85,20 @@ func untyped(v transfer.Value) transfer.Value {
 	return transfer.String(v.Text())
 }
 
-// take reports whether a rejected row has that identity and is still unseen. If so, it adds one to count.
-func (e *excuser) take(id identity, count *int64) bool {
+// take reports whether a rejected row has that identity and is still unseen. That row is then seen.
+func (e *excuser) take(id identity) bool {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.unseen[id] == 0 {
 		return false
 	}
 	e.unseen[id]--
-	*count++
 	return true
 }
 
-// excuses reports whether a row that could be read is to be left out, and counts it if so.
-func (e *excuser) excuses(row transfer.Row) bool {
-	return e.hasRows && e.take(e.identifyRow(row), &e.readable)
+// wasRejected reports whether the job rejected a row that the audit could read.
+func (e *excuser) wasRejected(row transfer.Row) bool {
+	return e.hasRows && e.take(e.identifyRow(row))
 }
 
 // lift returns options under which an excused bad row passes. The caller's limit still holds for all others.
@@ -111,7 +111,8 @@ func (e *excuser) lift(callers *transfer.Options) *transfer.Options {
 	lifted := *callers
 	lifted.MaxRejects = math.MaxInt64
 	lifted.OnReject = func(bad *transfer.RowError) error {
-		if e.take(e.identify(bad), &e.unreadable) {
+		if e.take(e.identify(bad)) {
+			e.unreadable++
 			return nil
 		}
 
@@ -129,10 +130,9 @@ func (e *excuser) lift(callers *transfer.Options) *transfer.Options {
 	return &lifted
 }
 
-// recount moves the excused rows to the skipped ones.
+// recount shows the excused bad rows as skipped in the audit's progress.
 func (e *excuser) recount(stats transfer.Stats) transfer.Stats {
-	stats.Written -= e.readable
 	stats.Rejected -= e.unreadable
-	stats.Skipped += e.readable + e.unreadable
+	stats.Skipped += e.unreadable
 	return stats
 }

@@ -35,16 +35,45 @@ func TestTheRowsThatTheJobRejectedAreLeftOut(t *testing.T) {
 	opts := &Options{Rejected: rejects("2,many", "3,31")}
 	report := compare(t, originalWithRejects(), table("id,n", "1,10", "3,30"), byID, opts)
 
-	if !report.Equal() || report.Left.Rows != 2 || report.Left.Skipped != 2 || report.Right.Skipped != 0 {
+	if !report.Equal() || report.Left.Rows != 2 || report.Excused != 2 || report.Left.Skipped != 0 {
 		t.Errorf("got %+v", report)
 	}
 }
 
-func TestARejectedRowThatTheCopyHasIsExtra(t *testing.T) {
-	copied := table("id,n", "1,10", "2,20", "3,30")
-	report := compare(t, originalWithRejects(), copied, byID, &Options{Rejected: rejects("1,10", "2,many", "3,31")})
+func TestARejectedRowIsExcusedOnlyIfTheCopyLacksIt(t *testing.T) {
+	type rows = []string
+	for name, c := range map[string]struct {
+		key                        []string
+		original, rejected, copied rows
+		excused                    int64
+		want                       string
+	}{
+		"loaded later":     {byID, rows{"1,10"}, rows{"1,10"}, rows{"1,10"}, 0, ""},
+		"rejected twice":   {byID, rows{"1,10"}, rows{"1,10", "1,10"}, nil, 1, ""},
+		"an older version": {byID, rows{"1,10"}, rows{"1,10"}, rows{"1,9"}, 0, `changed id="1": n "10" != "9"`},
+		"its twin is kept": {byID, rows{"1,10", "1,11"}, rows{"1,10"}, rows{"1,11"}, 1, ""},
+		"its twin is lost": {byID, rows{"1,10", "1,11"}, rows{"1,10"}, nil, 1, `missing id="1"`},
+		"the wrong twin":   {byID, rows{"1,1", "1,2"}, rows{"1,1"}, rows{"1,1"}, 1, `changed id="1": n "2" != "1"`},
+		"no key":           {nil, rows{"1,1", "1,1", "1,1"}, rows{"1,1", "1,1"}, rows{"1,1", "1,1"}, 1, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			opts := &Options{Rejected: rejects(c.rejected...)}
+			report := compare(t, table("id,n", c.original...), table("id,n", c.copied...), c.key, opts)
 
-	if report.Extra != 2 || report.Same != 1 {
+			firstDifference, _, _ := strings.Cut(report.Details(), "\n")
+			wantText(t, firstDifference, c.want)
+			if report.Excused != c.excused || report.Left.Rows+report.Excused != int64(len(c.original)) {
+				t.Errorf("got %v", report)
+			}
+		})
+	}
+}
+
+func TestTheCopyOfARejectedRowThatCannotBeReadIsExtra(t *testing.T) {
+	copied := table("id,n", "1,10", "2,20", "3,30")
+	report := compare(t, originalWithRejects(), copied, byID, &Options{Rejected: rejects("2,many", "3,31")})
+
+	if report.Extra != 1 || report.Same != 2 {
 		t.Errorf("got %v", report)
 	}
 }
@@ -78,7 +107,7 @@ func TestARowInThePlaceOfARejectedOneIsCompared(t *testing.T) {
 	original := table("id,n", "9,90", "1,10")
 	report := compare(t, original, table("id,n", "1,10"), byID, &Options{Rejected: rejects("2,many")})
 
-	if report.Missing != 1 || report.Left.Skipped != 0 {
+	if report.Missing != 1 || report.Excused != 0 {
 		t.Errorf("got %v", report)
 	}
 }
@@ -87,7 +116,7 @@ func TestARejectedRowExcusesOneOfItsCopies(t *testing.T) {
 	original := table("id,n", "1,10", "1,10")
 	report := compare(t, original, table("id,n", "1,10"), byID, &Options{Rejected: rejects("1,10")})
 
-	if !report.Equal() || report.Left.Skipped != 1 {
+	if !report.Equal() || report.Excused != 1 {
 		t.Errorf("got %v", report)
 	}
 }
@@ -112,7 +141,7 @@ func TestAnIgnoredColumnDoesNotIdentifyARejectedRow(t *testing.T) {
 	opts := &Options{Ignore: []string{"loaded"}, Rejected: rejects("2,yesterday")}
 	report := compare(t, original, table("id,loaded", "1,yesterday"), byID, opts)
 
-	if !report.Equal() || report.Left.Skipped != 1 {
+	if !report.Equal() || report.Excused != 1 {
 		t.Errorf("got %v", report)
 	}
 }

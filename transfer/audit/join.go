@@ -14,10 +14,13 @@ const keysPerProgress = 10_000
 
 // A group is the rows of one side that have one key. It holds only one of them, however many there are.
 type group struct {
-	rows   int64 // zero if there is no such key
-	key    []byte
-	values []byte
+	rows     int64 // zero if there is no such key
+	rejected int64 // how many of them the job rejected
+	key      []byte
+	marked   []byte // the mark and the values of one row
 }
+
+func (g group) values() []byte { return g.marked[1:] }
 
 // groupReader walks through the keys of a sorted side.
 type groupReader struct {
@@ -34,6 +37,7 @@ func newGroupReader(ctx context.Context, cursor *disksort.Cursor) *groupReader {
 
 func (r *groupReader) next(ctx context.Context) {
 	r.rows = 0
+	r.rejected = 0
 	if !r.hasMore {
 		return
 	}
@@ -41,8 +45,13 @@ func (r *groupReader) next(ctx context.Context) {
 	r.key = append(r.key[:0], r.cursor.Key()...)
 	for r.hasMore && bytes.Equal(r.cursor.Key(), r.key) {
 		// A key can have several spellings. With the least, the report does not depend on the order of the rows.
-		if r.rows == 0 || bytes.Compare(r.cursor.Value(), r.values) < 0 {
-			r.values = append(r.values[:0], r.cursor.Value()...)
+		// The mark comes first, so the least is a rejected row only if all of them are.
+		marked := r.cursor.Value()
+		if r.rows == 0 || bytes.Compare(marked, r.marked) < 0 {
+			r.marked = append(r.marked[:0], marked...)
+		}
+		if marked[0] == rejectedRow {
+			r.rejected++
 		}
 		r.rows++
 		r.hasMore = r.cursor.Next(ctx)

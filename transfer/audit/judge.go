@@ -19,10 +19,18 @@ type judge struct {
 }
 
 func (j *judge) decide(left, right group) error {
+	// A rejected row is excused only if the copy is short of a row, since a later run may have loaded it.
+	excused := min(left.rejected, max(0, left.rows-right.rows))
+	j.tally.excuse(excused)
+	left.rows -= excused
+	if left.rows == 0 && right.rows == 0 {
+		return nil
+	}
+
 	j.changes = j.changes[:0]
 	kind := j.kindByCount(left.rows, right.rows)
 	if kind == "" {
-		j.findChanges(left.values, right.values)
+		j.findChanges(left.values(), right.values())
 		if len(j.changes) == 0 {
 			j.tally.report.Same++
 			return nil
@@ -38,9 +46,9 @@ func (j *judge) decide(left, right group) error {
 	d := Difference{Kind: kind, LeftRows: left.rows, RightRows: right.rows}
 	d.Changes = append(d.Changes, j.changes...)
 	if left.rows > 0 {
-		d.Key = j.keyOf(left.values)
+		d.Key = j.keyOf(left.values())
 	} else {
-		d.Key = j.keyOf(right.values)
+		d.Key = j.keyOf(right.values())
 	}
 	return j.tally.add(d)
 }

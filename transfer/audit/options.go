@@ -21,7 +21,8 @@ type Options struct {
 	// or the JSON columns of a source that comes straight from package mysqlsource.
 	JSON []string
 	// Rejected has the rows that the job rejected, from rejectfile.Read or from its OnReject. For each, one row of
-	// the left side with the same content counts as skipped, wherever it lies, so the copy must not have it.
+	// the left side with the same content may be absent from the copy, and is then counted in [Report.Excused].
+	// If the copy has a row for it, as when a later run has loaded it, the two are compared like any others.
 	Rejected []*transfer.RowError
 
 	// Show is how many differences of each kind the report keeps. The default is 10, and a negative number is none.

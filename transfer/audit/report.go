@@ -17,6 +17,9 @@ type Report struct {
 	Doubled int64 `json:"doubled"`
 	Changed int64 `json:"changed"`
 
+	// Excused counts the left side's rows that were not compared because the job rejected them: see [Options.Rejected].
+	Excused int64 `json:"excused"`
+
 	// ChangedColumns says where the changes lie.
 	ChangedColumns []ChangedColumn `json:"changed_columns,omitempty"`
 	// Differences has the first few of each kind, in the order of the keys: as many as [Options.Show] says,
@@ -26,8 +29,7 @@ type Report struct {
 
 // Side is what one source gave.
 type Side struct {
-	// Rows counts those that were compared. The skipped ones are those of [Options.Rejected],
-	// and those that the source itself left out, such as blank lines.
+	// Rows counts those that were compared. The skipped ones are those that the source left out, such as blank lines.
 	Rows     int64 `json:"rows"`
 	Skipped  int64 `json:"skipped"`
 	Rejected int64 `json:"rejected"`
@@ -56,10 +58,14 @@ func (r *Report) rejected() int64 { return r.Left.Rejected + r.Right.Rejected }
 
 // Summary returns the verdict and the counts, on one line.
 func (r *Report) Summary() string {
-	if r.Left.Skipped+r.Right.Skipped == 0 {
-		return r.verdict()
+	text := r.verdict()
+	if r.Excused > 0 {
+		text += fmt.Sprintf("; not compared: %s that the job rejected", count(r.Excused, "row"))
 	}
-	return fmt.Sprintf("%s; %d skipped on the left and %d on the right", r.verdict(), r.Left.Skipped, r.Right.Skipped)
+	if r.Left.Skipped+r.Right.Skipped > 0 {
+		text += fmt.Sprintf("; %d skipped on the left and %d on the right", r.Left.Skipped, r.Right.Skipped)
+	}
+	return text
 }
 
 func (r *Report) verdict() string {

@@ -53,4 +53,7 @@ func TestEveryValueCanBeWrittenAsJSON(t *testing.T) {
 func TestTheSummaryTellsOfRowsThatWereNotCompared(t *testing.T) {
 	report := Report{Left: Side{Rows: 1}, Right: Side{Rows: 1, Skipped: 2}, Same: 1}
 	wantText(t, report.Summary(), "equal: 1 row on each side; 0 skipped on the left and 2 on the right")
+
+	report = Report{Left: Side{Rows: 1}, Right: Side{Rows: 1}, Same: 1, Excused: 3}
+	wantText(t, report.Summary(), "equal: 1 row on each side; not compared: 3 rows that the job rejected")
 }

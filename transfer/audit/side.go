@@ -14,7 +14,8 @@ import (
 
 // A side sorts the rows of one source. It is the transfer.Run into which they are copied.
 //
-// A row is sorted by the normal form of its key. With that go its values as they came, those of the key first.
+// A row is sorted by the normal form of its key. With that go a mark, and then its values as they came,
+// those of the key first.
 type side struct {
 	index   int
 	src     transfer.Source
@@ -28,6 +29,12 @@ type side struct {
 	sorted *disksort.Cursor
 	stats  transfer.Stats
 }
+
+// The marks of a sorted row.
+const (
+	plainRow    byte = iota
+	rejectedRow      // one of Options.Rejected
+)
 
 // readBoth sorts both sides at once. Neither waits for the other, so a server never waits for a slower one.
 // The first failure stops both. A source's panic continues on the caller's goroutine, as in transfer.Copy.
@@ -77,8 +84,8 @@ func (s *side) read(ctx context.Context, w *watcher) error {
 		return s, nil
 	})
 	stats, err := transfer.Copy(ctx, sink, s.src, s.excuser.lift(w.optionsFor(s.index)))
-	s.stats = s.excuser.recount(stats)
-	w.record(s.index, s.stats)
+	s.stats = stats
+	w.record(s.index, s.excuser.recount(stats))
 	if failure := s.excuser.failure; failure != nil {
 		return failure // Copy words it as a failure of OnReject
 	}
@@ -87,9 +94,6 @@ func (s *side) read(ctx context.Context, w *watcher) error {
 
 func (s *side) Write(_ context.Context, b *transfer.Batch) error {
 	for i := range b.Len() {
-		if s.excuser.excuses(b.Row(i)) {
-			continue
-		}
 		s.encode(b.Row(i))
 		if err := s.sorter.Add(s.key, s.values); err != nil {
 			return fmt.Errorf("%w: the SpoolDir option names another folder", err)
@@ -99,8 +103,13 @@ func (s *side) Write(_ context.Context, b *transfer.Batch) error {
 }
 
 func (s *side) encode(row transfer.Row) {
+	mark := plainRow
+	if s.excuser.wasRejected(row) {
+		mark = rejectedRow
+	}
+
 	s.key = s.key[:0]
-	s.values = s.values[:0]
+	s.values = append(s.values[:0], mark)
 	for _, c := range s.plan.key {
 		v := row[c.positions[s.index]]
 		s.key = c.rule.Append(s.key, v)

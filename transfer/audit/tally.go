@@ -24,6 +24,9 @@ func newTally(p *plan, sides [2]*side, opts *Options) *tally {
 	for i, s := range sides {
 		counts[i] = Side{Rows: s.stats.Written, Skipped: s.stats.Skipped, Rejected: s.stats.Rejected}
 	}
+	unreadable := sides[leftSide].excuser.unreadable
+	counts[leftSide].Rejected -= unreadable
+
 	for _, c := range p.lone {
 		owner := &counts[loneSide(c)]
 		owner.OnlyColumns = append(owner.OnlyColumns, c.name())
@@ -31,7 +34,7 @@ func newTally(p *plan, sides [2]*side, opts *Options) *tally {
 
 	return &tally{
 		plan:            p,
-		report:          &Report{Left: counts[leftSide], Right: counts[rightSide]},
+		report:          &Report{Left: counts[leftSide], Right: counts[rightSide], Excused: unreadable},
 		changedByColumn: make([]int64, len(p.compared)),
 		onDifference:    opts.OnDifference,
 		show:            cmp.Or(opts.Show, defaultShow),
@@ -50,6 +53,12 @@ func (t *tally) count(kind Kind) {
 	case Changed:
 		t.report.Changed++
 	}
+}
+
+// excuse takes rows that the job rejected out of those that are compared.
+func (t *tally) excuse(rows int64) {
+	t.report.Left.Rows -= rows
+	t.report.Excused += rows
 }
 
 // wants reports whether anybody would see another difference of this kind.
