@@ -43,7 +43,8 @@ type ChangedColumn struct {
 	Rows   int64  `json:"rows"`
 }
 
-// Equal reports whether both sides have the same columns and the same rows, with none doubled or rejected.
+// Equal reports whether both sides have the same columns and the same rows, with none doubled or unreadable.
+// Excused rows do not count against that.
 func (r *Report) Equal() bool {
 	return r.differentKeys() == 0 && r.loneColumns() == 0 && r.rejected() == 0
 }

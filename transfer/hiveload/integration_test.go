@@ -258,6 +258,35 @@ func TestATargetThatWouldChangeValuesIsRefused(t *testing.T) {
 	}
 }
 
+// These are the remedies that the error and the docs give.
+func TestAWidenedColumnLoadsOnceItsPartitionsHaveItToo(t *testing.T) {
+	hive := live.NewHive(t, "CREATE EXTERNAL TABLE t (total decimal(4,2)) PARTITIONED BY (dt string) STORED AS PARQUET")
+	add := func(total, day string) error {
+		src := transfertest.NewSource(transfer.Strings("total", "dt"), transfertest.Row(total, day))
+		sink := hiveload.NewSink(hive, "t", &hiveload.Options{Mode: hiveload.Append(), PartitionBy: []string{"dt"}})
+		_, err := transfer.Copy(t.Context(), sink, src, nil)
+		return err
+	}
+	live.Must(t, add("1.25", "a"))
+	live.Must(t, add("2.25", "b"))
+
+	hive.Do("ALTER TABLE t CHANGE total total decimal(6,2)")
+	live.WantError(t, add("1000.25", "a"), "partition dt=a has older columns", "without CASCADE")
+
+	hive.Do("ALTER TABLE t CHANGE total total decimal(6,2) CASCADE")
+	live.WantError(t, add("1000.25", "a"), "older columns")
+
+	hive.Do("SET hive.exec.dynamic.partition=true", "ALTER TABLE t PARTITION (dt) CHANGE total total decimal(6,2)")
+	live.Must(t, add("1000.25", "a"))
+	live.Must(t, add("2000.25", "b"))
+
+	hive.Do("ALTER TABLE t CHANGE total total decimal(9,3) CASCADE")
+	live.Must(t, add("100000.125", "a"))
+
+	const want = "1.250;2.250;1000.250;2000.250;100000.125"
+	live.Want(t, hive.Rows("SELECT total FROM t ORDER BY total"), want)
+}
+
 func TestATableThatIsAlteredDuringTheRunIsLeftAlone(t *testing.T) {
 	hive := live.NewHive(t, "CREATE TABLE t (price decimal(9,4))")
 	src := transfertest.NewSource(transfer.Strings("price"), transfertest.Row("1.2345"))

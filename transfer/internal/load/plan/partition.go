@@ -160,7 +160,8 @@ func (p *Plan) checkExisting(part *Partition) error {
 	if !slices.EqualFunc(part.Existing.Columns, p.Definition.Columns, sameColumn) {
 		// The new columns would read as NULL.
 		return errkind.Errorf(transfer.ErrSchemaMismatch,
-			"partition %v has older columns than its table: drop it, or repeat the table's ALTER for it", part.Values)
+			"partition %v has older columns than its table, as after an ALTER TABLE without CASCADE: "+
+				"run that ALTER again, with a PARTITION clause for each such partition", part.Values)
 	}
 	if p.Mode != Overwrite && !p.HasTableFormat(part) {
 		return errkind.Errorf(transfer.ErrSchemaMismatch,
