@@ -12,11 +12,11 @@ import (
 func (s *scanner) stepNonASCII(rest string) error {
 	r, size := utf8.DecodeRuneInString(rest)
 	if unicode.IsSpace(r) {
-		// Around a statement such space is trimmed, and does no harm.
+		// Around a statement such space can mean nothing else, so it becomes plain space.
 		after := strings.TrimLeftFunc(rest, unicode.IsSpace)
 		endsStatement := after == "" || after[0] == ';'
 		if !s.inStatement || endsStatement {
-			s.pos += len(rest) - len(after)
+			s.addPlainSpace(len(rest) - len(after))
 			return nil
 		}
 	}
@@ -29,6 +29,24 @@ func (s *scanner) stepNonASCII(rest string) error {
 	s.atLineStart = false
 	s.pos += size
 	return nil
+}
+
+// addPlainSpace makes a token of the next length bytes, which are white space, in a form that any server skips.
+// MySQL would take a no-break space for a letter.
+func (s *scanner) addPlainSpace(length int) {
+	s.flush()
+	s.pos += length
+	s.addToken(Code)
+
+	added := &s.tokens[len(s.tokens)-1]
+	added.Text = strings.Map(plainSpace, added.Text)
+}
+
+func plainSpace(r rune) rune {
+	if r < utf8.RuneSelf {
+		return r
+	}
+	return ' '
 }
 
 // lookalikeName returns "" for a character that can be part of a name.

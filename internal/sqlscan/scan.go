@@ -30,7 +30,7 @@ const (
 	End                 // the semicolon
 )
 
-// Token is a piece of the text. All tokens joined give the text again.
+// Token is a piece of the text. All tokens joined give the text again, apart from what [Scan] evens out.
 type Token struct {
 	Kind Kind
 	Text string
@@ -39,8 +39,9 @@ type Token struct {
 
 // commandStart matches the start of a Hive command, which is not parsed as SQL.
 // Source, exit, quit and ! exist only in Hive's own clients.
+// The ? or @ of a placeholder also ends the word, since a space is put before its value.
 var commandStart = regexp.MustCompile(
-	`^(?i:(?:set|reset|add|dfs|list|delete\s+(?:jar|file|archive)s?|source|exit|quit)(?:\s|;|$)|!)`)
+	`^(?i:(?:set|reset|add|dfs|list|delete\s+(?:jar|file|archive)s?|source|exit|quit)(?:[\s;?@]|$)|!)`)
 
 const (
 	// commandLookahead is how many bytes of a statement are matched against commandStart.
@@ -53,6 +54,7 @@ const (
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Scan returns the tokens of text, less a byte order mark and with LF for every line break.
+// Special space around a statement, such as a no-break space, becomes plain space.
 func Scan(text string, dialect Dialect) ([]Token, error) {
 	text = lineBreaks.Replace(strings.TrimPrefix(text, byteOrderMark))
 	if err := checkEncoding(text); err != nil {

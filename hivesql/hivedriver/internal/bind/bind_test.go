@@ -147,6 +147,8 @@ func TestAMistakeIsNamed(t *testing.T) {
 		{"SELECT '?'", []any{1}, "must stand outside quotes"},
 		{"SELECT :a", []any{1}, "needs sql.Named"},
 		{"SET x=?", []any{1}, "hivesql.Render"},
+		{"dfs?", []any{"-ls"}, "hivesql.Render"},
+		{"add@a", []any{a}, "hivesql.Render"},
 		{"SELECT :a, ?", []any{a}, "not both"},
 		{"SELECT :a", []any{a, 2}, "not both"},
 		{"SELECT :a, @b", []any{a}, "no argument is named b"},
@@ -228,5 +230,6 @@ func TestAStringStaysAValue(t *testing.T) {
 func FuzzAStringStaysAValue(f *testing.F) {
 	f.Add("?, '?' -- ?", "it's ${x}")
 	f.Add("/*+ ? */ ${?} $?", `*/ \`)
+	f.Add(";Add?", "0")
 	f.Fuzz(checkStaysAValue)
 }

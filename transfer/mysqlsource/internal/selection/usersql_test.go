@@ -23,6 +23,7 @@ func TestOnlyAPlaceholderInCodeIsReplaced(t *testing.T) {
 		"'$CONDITIONS' `$CONDITIONS`":       "'$CONDITIONS' `$CONDITIONS`\n",
 		"a$CONDITIONS $CONDITIONS2":         "a$CONDITIONS $CONDITIONS2\n",
 		"\uFEFFa\r\n-- $CONDITIONS; ) '":    "a\n-- $CONDITIONS; ) '\n",
+		"\u3000a = b\u00a0\n\u0085":         " a = b \n \n",
 		"SELECT /*+ BKA(t) */ ')' ; # done": "SELECT /*+ BKA(t) */ ')' \n",
 	} {
 		if got := mustParse(t, text).With("x"); got != want {
@@ -78,7 +79,9 @@ func checkStaysInBrackets(t *testing.T, text string) {
 }
 
 func TestRandomSQLStaysInItsBrackets(t *testing.T) {
-	pieces := []string{"(", ")", "'", `"`, "`", `\`, "-- ", "-", "#", "/*", "*/", "/*+", ";", "\n", "a", placeholder}
+	pieces := []string{
+		"(", ")", "'", `"`, "`", `\`, "-- ", "-", "#", "/*", "*/", "/*+", ";", "\n", "\u00a0", "a", placeholder,
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		var text strings.Builder
@@ -91,5 +94,6 @@ func TestRandomSQLStaysInItsBrackets(t *testing.T) {
 
 func FuzzParseSQL(f *testing.F) {
 	f.Add("SELECT (a) FROM `t` WHERE b = ')' AND $CONDITIONS; -- c")
+	f.Add("0\u0085")
 	f.Fuzz(checkStaysInBrackets)
 }
