@@ -125,6 +125,9 @@ func TestHiveLosesSomeNestedValuesInTheResultOfAJob(t *testing.T) {
 
 // The docs give this setting as the remedy.
 func TestAJobKeepsTheNullsOfParquetArraysWithoutTheVectorisedReader(t *testing.T) {
+	if onSpark() {
+		t.Skip("Spark has a Parquet reader of its own")
+	}
 	hive := live.NewHive(t,
 		"SET hive.vectorized.execution.enabled=false",
 		"CREATE TABLE t (id int, a array<string>) STORED AS PARQUET",
