@@ -41,7 +41,7 @@ func TestTheRowsThatMySQLRefusedAreLeftOut(t *testing.T) {
 	report, err := audit.Compare(t.Context(), original(), copied, []string{"id"}, &audit.Options{Rejected: rejected})
 	live.Must(t, err)
 
-	if !report.Equal() || report.Same != 1 || report.Left.Skipped != 2 {
+	if !report.Equal() || report.Same != 1 || report.Excused != 2 {
 		t.Errorf("got %v", report)
 	}
 }
