@@ -35,8 +35,11 @@ func TestTheRowsThatTheJobRejectedAreLeftOut(t *testing.T) {
 	opts := &Options{Rejected: rejects("2,many", "3,31")}
 	report := compare(t, originalWithRejects(), table("id,n", "1,10", "3,30"), byID, opts)
 
-	if !report.Equal() || report.Left.Rows != 2 || report.Excused != 2 || report.Left.Skipped != 0 {
+	if !report.Equal() || report.Left.Rows != 2 || report.Excused != 2 {
 		t.Errorf("got %+v", report)
+	}
+	if report.Left.Skipped != 0 || report.Right.Skipped != 0 {
+		t.Errorf("an excused row counts as skipped: %+v", report)
 	}
 }
 
