@@ -57,17 +57,28 @@ func (in *Insert) Run(ctx context.Context, hive ddlgen.Hive) (transfer.Stats, er
 	}
 
 	session := hivesession.New(hive, cmp.Or(in.Logger, slog.New(slog.DiscardHandler)))
-	defer cleanUp(ctx, session, p) // also after a CREATE whose answer was lost
+	hasTable := false
+	defer func() {
+		// Both steps share one time limit, so that a cancelled run still returns within a second.
+		ctx, cancel := grace.Cleanup(ctx)
+		defer cancel()
+		if hasTable {
+			dropTable(ctx, session, p)
+		}
+		session.Restore(ctx)
+	}()
+
 	if err := session.ReadExactly(ctx); err != nil {
 		return transfer.Stats{}, err
 	}
-	if err := session.Exec(ctx, p.create); err != nil {
-		return transfer.Stats{}, fmt.Errorf("creating a Hive table over %s: %w", in.HBaseTable, err)
-	}
-
 	stats, err := in.count(ctx, session)
 	if err != nil {
 		return transfer.Stats{}, err
+	}
+
+	hasTable = true // also after a CREATE whose answer was lost
+	if err := session.Exec(ctx, p.create); err != nil {
+		return transfer.Stats{}, fmt.Errorf("creating a Hive table over %s: %w", in.HBaseTable, err)
 	}
 	if err := session.Exec(ctx, p.insert); err != nil {
 		return transfer.Stats{}, fmt.Errorf("%w (some rows may be written; in the cluster, "+
@@ -90,14 +101,11 @@ func (in *Insert) count(ctx context.Context, hive ddlgen.Hive) (transfer.Stats, 
 	return transfer.Stats{Read: written + skipped, Written: written, Skipped: skipped}, cmp.Or(writtenErr, skippedErr)
 }
 
-// cleanUp drops the table, and puts the session's settings back.
-func cleanUp(ctx context.Context, s *hivesession.Session, p *plan) {
-	ctx, cancel := grace.Cleanup(ctx)
-	defer cancel()
+// dropTable only logs a failure, since the rows are in HBase either way.
+func dropTable(ctx context.Context, s *hivesession.Session, p *plan) {
 	if err := s.Exec(ctx, p.drop); err != nil {
 		s.Logger.WarnContext(ctx, "an external table may be left, and is safe to drop", "table", p.table, "cause", err)
 	}
-	s.Restore(ctx)
 }
 
 // A plan is the statements of an Insert.

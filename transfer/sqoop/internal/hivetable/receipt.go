@@ -7,13 +7,14 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hivebridge/hivebridge/ddlgen"
 	"github.com/hivebridge/hivebridge/hivesql"
 	"github.com/hivebridge/hivebridge/internal/errkind"
+	"github.com/hivebridge/hivebridge/internal/grace"
+	"github.com/hivebridge/hivebridge/internal/hivesession"
 	"github.com/hivebridge/hivebridge/internal/sqlscan"
 )
 
@@ -47,12 +48,12 @@ func (r Receipt) TookPlace(ctx context.Context, hive ddlgen.Hive, logger *slog.L
 	}
 
 	hasEnded := time.Now().After(r.EndsBy)
-	rows, err := r.count(ctx, hive)
+	rows, err := r.count(ctx, hive, logger)
 	if err == nil && rows != r.RowsBefore+r.Rows && !hasEnded {
 		if err := r.awaitEnd(ctx, logger); err != nil {
 			return false, err
 		}
-		rows, err = r.count(ctx, hive)
+		rows, err = r.count(ctx, hive, logger)
 	}
 
 	switch {
@@ -126,11 +127,8 @@ func (r Receipt) locks(ctx context.Context, hive ddlgen.Hive) (names []string, e
 	return names, err
 }
 
-// useStatistics would have Hive answer a count from the metastore, which can be out of date.
-const useStatistics = "hive.compute.query.using.stats"
-
 // count returns how many rows the partition has. A table that is gone has none.
-func (r Receipt) count(ctx context.Context, hive ddlgen.Hive) (int64, error) {
+func (r Receipt) count(ctx context.Context, hive ddlgen.Hive, logger *slog.Logger) (int64, error) {
 	exists, err := ddlgen.Exists(ctx, hive, r.Table)
 	if !exists {
 		return 0, err
@@ -144,20 +142,14 @@ func (r Receipt) count(ctx context.Context, hive ddlgen.Hive) (int64, error) {
 		conditions = append(conditions, sqlscan.Backtick(name)+" = "+hivesql.Quote(r.Partition[name]))
 	}
 
-	setting, err := queryText(ctx, hive, "SET "+useStatistics)
-	if err != nil {
+	session := hivesession.New(hive, logger)
+	defer func() {
+		ctx, cancel := grace.Cleanup(ctx)
+		defer cancel()
+		session.Restore(ctx)
+	}()
+	if err := session.ReadExactly(ctx); err != nil {
 		return 0, err
 	}
-	if strings.HasSuffix(setting, "true") {
-		if _, err := hive.QueryAll(ctx, "SET "+useStatistics+"=false"); err != nil {
-			return 0, err
-		}
-		defer func() { _, _ = hive.QueryAll(ctx, "SET "+useStatistics+"=true") }() // it only saves time
-	}
-
-	count, err := queryText(ctx, hive, "SELECT count(*) FROM "+table+" WHERE "+strings.Join(conditions, " AND "))
-	if err != nil {
-		return 0, err
-	}
-	return strconv.ParseInt(count, 10, 64)
+	return session.Count(ctx, table+" WHERE "+strings.Join(conditions, " AND "))
 }

@@ -112,7 +112,7 @@ func (r *run) Stage(ctx context.Context) error {
 	r.receipt = Receipt{Table: t.quotedName(), Partition: t.spec.partition(), Rows: r.rows()}
 	r.receipt.Repeatable = t.spec.Overwrite || r.opts.Key != nil
 	if !r.receipt.Repeatable {
-		before, err := r.receipt.count(ctx, t.hive)
+		before, err := r.receipt.count(ctx, t.hive, r.ledger.Logger())
 		if err != nil {
 			return fmt.Errorf("counting the rows of %s, for --state: %w", t, err)
 		}
