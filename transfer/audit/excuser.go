@@ -110,6 +110,7 @@ func (e *excuser) lift(callers *transfer.Options) *transfer.Options {
 	var others int64
 	lifted := *callers
 	lifted.MaxRejects = math.MaxInt64
+	lifted.OnProgress = func(stats transfer.Stats) { callers.OnProgress(e.recount(stats)) }
 	lifted.OnReject = func(bad *transfer.RowError) error {
 		if e.take(e.identify(bad)) {
 			e.unreadable++
@@ -130,9 +131,8 @@ func (e *excuser) lift(callers *transfer.Options) *transfer.Options {
 	return &lifted
 }
 
-// recount shows the excused bad rows as skipped in the audit's progress.
+// recount takes the excused bad rows out of those that Copy has counted as rejected.
 func (e *excuser) recount(stats transfer.Stats) transfer.Stats {
 	stats.Rejected -= e.unreadable
-	stats.Skipped += e.unreadable
 	return stats
 }

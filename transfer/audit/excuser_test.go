@@ -43,6 +43,20 @@ func TestTheRowsThatTheJobRejectedAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestProgressNeverShowsAnExcusedRowAsRejected(t *testing.T) {
+	var mostRejected, mostRead int64
+	opts := &Options{Rejected: rejects("2,many", "3,31")}
+	opts.Reading.OnProgress = func(stats transfer.Stats) {
+		mostRejected = max(mostRejected, stats.Rejected)
+		mostRead = max(mostRead, stats.Read)
+	}
+	compare(t, originalWithRejects(), table("id,n", "1,10", "3,30"), byID, opts)
+
+	if mostRejected != 0 || mostRead != 6 {
+		t.Errorf("progress showed up to %d rows read and %d rejected, want 6 and 0", mostRead, mostRejected)
+	}
+}
+
 func TestARejectedRowIsExcusedOnlyIfTheCopyLacksIt(t *testing.T) {
 	type rows = []string
 	for name, c := range map[string]struct {

@@ -84,8 +84,8 @@ func (s *side) read(ctx context.Context, w *watcher) error {
 		return s, nil
 	})
 	stats, err := transfer.Copy(ctx, sink, s.src, s.excuser.lift(w.optionsFor(s.index)))
-	s.stats = stats
-	w.record(s.index, s.excuser.recount(stats))
+	s.stats = s.excuser.recount(stats)
+	w.record(s.index, s.stats)
 	if failure := s.excuser.failure; failure != nil {
 		return failure // Copy words it as a failure of OnReject
 	}

@@ -24,14 +24,13 @@ func newTally(p *plan, sides [2]*side, opts *Options) *tally {
 	for i, s := range sides {
 		counts[i] = Side{Rows: s.stats.Written, Skipped: s.stats.Skipped, Rejected: s.stats.Rejected}
 	}
-	unreadable := sides[leftSide].excuser.unreadable
-	counts[leftSide].Rejected -= unreadable
 
 	for _, c := range p.lone {
 		owner := &counts[loneSide(c)]
 		owner.OnlyColumns = append(owner.OnlyColumns, c.name())
 	}
 
+	unreadable := sides[leftSide].excuser.unreadable
 	return &tally{
 		plan:            p,
 		report:          &Report{Left: counts[leftSide], Right: counts[rightSide], Excused: unreadable},
