@@ -101,7 +101,7 @@ func (in *Insert) count(ctx context.Context, hive ddlgen.Hive) (transfer.Stats, 
 	return transfer.Stats{Read: written + skipped, Written: written, Skipped: skipped}, cmp.Or(writtenErr, skippedErr)
 }
 
-// dropTable only logs a failure, since the rows are in HBase either way.
+// dropTable only logs a failure, since the table holds no rows of its own.
 func dropTable(ctx context.Context, s *hivesession.Session, p *plan) {
 	if err := s.Exec(ctx, p.drop); err != nil {
 		s.Logger.WarnContext(ctx, "an external table may be left, and is safe to drop", "table", p.table, "cause", err)
