@@ -1,9 +1,7 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/base64"
-	"encoding/gob"
 	"errors"
 	"strconv"
 
@@ -40,12 +38,12 @@ type Commit struct {
 
 // Line returns the note as a line of the task's output.
 func (n Note) Line(kind string) ([]byte, error) {
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(n); err != nil {
+	data, err := encode(n)
+	if err != nil {
 		return nil, err
 	}
 	line := append([]byte(kind), Delimiter)
-	line = base64.StdEncoding.AppendEncode(line, data.Bytes())
+	line = base64.StdEncoding.AppendEncode(line, data)
 	return append(line, '\n'), nil
 }
 
@@ -55,9 +53,7 @@ func ParseNote(field string) (Note, error) {
 	if err != nil {
 		return Note{}, err
 	}
-	var n Note
-	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&n)
-	return n, err
+	return decode[Note](data)
 }
 
 // A Reject is a transfer.RowError on its way. Only the text of its cause arrives.

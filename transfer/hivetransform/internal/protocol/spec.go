@@ -5,8 +5,6 @@
 package protocol
 
 import (
-	"bytes"
-	"encoding/gob"
 	"errors"
 	"fmt"
 
@@ -50,7 +48,7 @@ var LineColumns = []hivesql.Column{
 	{Name: "line", Type: "string"},
 }
 
-// A specFile is a Spec on its way. It is in gob, which keeps the bytes of a string that is not UTF-8.
+// A specFile is a Spec on its way.
 type specFile struct {
 	Version int
 	Spec    Spec
@@ -63,16 +61,13 @@ func (s Spec) Encode() ([]byte, error) {
 	text := s.Table.Text
 	file := specFile{Version: version, Spec: s}
 	file.NullIsEmpty = text != nil && text.Null != nil && *text.Null == ""
-
-	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(file)
-	return data.Bytes(), err
+	return encode(file)
 }
 
 // DecodeSpec is the reverse of Encode.
 func DecodeSpec(data []byte) (Spec, error) {
-	var file specFile
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&file); err != nil {
+	file, err := decode[specFile](data)
+	if err != nil {
 		return Spec{}, err
 	}
 	if file.Version != version {
