@@ -15,6 +15,12 @@ import (
 
 // FuzzNote covers what a run reads from its tasks, whose programs may print anything.
 func FuzzNote(f *testing.F) {
+	bad := &transfer.RowError{Column: "a", Row: transfer.Row{transfer.Float(0.1), transfer.Null()}}
+	seed, err := encode(Note{Reject: RejectOf(bad)})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(seed, uint(0), byte(1))
 	f.Add([]byte("it failed\n1 Linux x86_64"), uint(0), byte(1))
 
 	f.Fuzz(func(t *testing.T, data []byte, at uint, bits byte) {
@@ -41,6 +47,11 @@ func FuzzNote(f *testing.F) {
 
 // FuzzSpec wants a task to get the spec that was sent, or an error.
 func FuzzSpec(f *testing.F) {
+	seed, err := Spec{Input: LineColumns, Table: &ddlgen.Table{Text: &hivetext.Format{Null: new("")}}}.Encode()
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(seed), uint(0), byte(1))
 	f.Add("\xfe", uint(0), byte(1))
 
 	f.Fuzz(func(t *testing.T, text string, at uint, bits byte) {
